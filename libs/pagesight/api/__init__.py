@@ -1,0 +1,1 @@
+"""The wire models that the services and the client share."""

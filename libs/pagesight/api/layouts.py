@@ -1,0 +1,58 @@
+"""POST /v1/layouts."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from pagesight.api.base import Reply, Seed, Wire
+from pagesight.api.trees import Method, Reading
+from pagesight.design import Canvas, Design, Element, Id
+
+MOST_REFERENCES = 16
+
+
+class LayoutOptions(Wire):
+    design: Design
+    mode: Literal["generate", "tidy"] = "generate"
+    """`generate` arranges afresh; `tidy` snaps a draft to what its author meant."""
+    method: Method = "default"
+    count: Annotated[int, Field(ge=1)] = 4
+    """How many suggestions to return at most. Near duplicates are left out."""
+    seed: Seed = 0
+    scope: Annotated[list[Id], Field(min_length=1)] | None = None
+    """The elements that may be rearranged, with all that they contain. The rest only make room."""
+    max_change: Annotated[float, Field(ge=0, le=1)] | None = None
+    """How far any edge may move from its given box, as a share of the canvas's width."""
+
+
+class LayoutRequest(LayoutOptions):
+    style: Id | None = None
+    """The id of a stored style."""
+    references: Annotated[list[Id | Design], Field(min_length=1, max_length=MOST_REFERENCES)] | None = None
+    """Pages to take the style from: ids from /v1/references, or finished designs."""
+
+
+class LayoutJob(LayoutOptions):
+    """What the gateway sends to the layout service: the request, with trees and style resolved."""
+
+    readings: Annotated[list[Reading], Field(min_length=1)]
+
+
+class Layout(Wire):
+    """One suggestion. Its `canvas` and `elements` are a complete design that any call accepts."""
+
+    canvas: Canvas
+    elements: list[Element]
+    energy: float
+    """The style's weighted sum of `energies`; lower is closer to the style."""
+    energies: dict[str, float]
+    """Each energy term before weighting."""
+
+    @property
+    def design(self) -> Design:
+        return Design(canvas=self.canvas, elements=self.elements)
+
+
+class LayoutReply(Reply):
+    layouts: list[Layout]
+    """Best first."""

@@ -1,0 +1,1 @@
+"""Arranging a design's elements on its canvas."""

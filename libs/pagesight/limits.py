@@ -1,0 +1,38 @@
+"""How much one request may ask for. Every limit is a setting."""
+
+from pydantic import BaseModel, PositiveFloat, PositiveInt
+
+from pagesight.design import Design
+from pagesight.design.hierarchy import depths
+from pagesight.errors import LimitExceeded
+
+
+class Limits(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=True):
+    body_bytes: PositiveInt = 32 * 2**20
+    """Size of a request body."""
+    image_pixels: PositiveInt = 120_000_000
+    """Width times height of an image."""
+    elements: PositiveInt = 500
+    """Elements in a design."""
+    depth: PositiveInt = 32
+    """Levels of nesting in a design."""
+    suggestions: PositiveInt = 16
+    """Layouts in a reply."""
+    viewers: PositiveInt = 256
+    """Simulated viewers of each screen."""
+    seconds: PositiveFloat = 10
+    """Simulated viewing time."""
+
+    def check(self, name: str, value: float, field: str) -> None:
+        """Refuse a `value` past the limit called `name`."""
+        limit = getattr(self, name)
+        if value > limit:
+            raise LimitExceeded(
+                f"{field} is past the limit on {name}: {value:g}, where {limit:g} is allowed.",
+                field=field,
+                fix=f"Stay within {limit:g}, or ask the operator to raise the `{name}` limit.",
+            )
+
+    def check_design(self, design: Design, field: str = "design") -> None:
+        self.check("elements", len(design.elements), f"{field}.elements")
+        self.check("depth", max(depths(design.parents).values(), default=0), f"{field}.elements")

@@ -1,0 +1,1 @@
+"""Trainers. Each turns a data folder into a model folder; all need the `train` extra."""

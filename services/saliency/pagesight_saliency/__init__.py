@@ -1,0 +1,1 @@
+"""The saliency service."""
