@@ -5,10 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from pagesight.api.base import Reply, Seed, Wire
+from pagesight.api.styles import MOST_REFERENCES, InlineStyle
 from pagesight.api.trees import Method, Reading
 from pagesight.design import Canvas, Design, Element, Id
-
-MOST_REFERENCES = 16
 
 
 class LayoutOptions(Wire):
@@ -36,6 +35,8 @@ class LayoutJob(LayoutOptions):
     """What the gateway sends to the layout service: the request, with trees and style resolved."""
 
     readings: Annotated[list[Reading], Field(min_length=1)]
+    style: InlineStyle | None = None
+    """Left out, the default style."""
 
 
 class Layout(Wire):

@@ -1,0 +1,1 @@
+"""Experiments that repeat the papers' tables on measured data."""

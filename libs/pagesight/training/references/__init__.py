@@ -1,0 +1,1 @@
+"""Training the reference search: the autoencoder over masks, and the library that it searches."""
