@@ -38,12 +38,13 @@ class Model:
     manifest: Manifest
 
     @classmethod
-    def open(cls, folder: Path, kind: str) -> Self:
+    def open(cls, folder: Path, kind: str | None = None) -> Self:
+        """Read a model's manifest. With a `kind`, any other kind is refused."""
         try:
             manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
         except (OSError, ValidationError) as error:
             raise BadModel(f"{folder} is not a model folder: {error}") from error
-        if manifest.kind != kind:
+        if kind not in (None, manifest.kind):
             raise BadModel(f"{folder} holds a {manifest.kind} model, not a {kind} model.")
         return cls(folder, manifest)
 

@@ -1,0 +1,1 @@
+"""What all five services share: errors, limits, back-pressure, logs, metrics, health and the server."""

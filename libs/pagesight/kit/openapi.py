@@ -1,0 +1,37 @@
+"""What every service's OpenAPI document says beyond its routes: the errors and the key."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.routing import APIRoute
+
+from pagesight.api.problems import MEDIA_TYPE, ProblemDocument
+
+PROBLEM = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemDocument"}}}
+ERRORS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"description": "The request is at fault; `field` and `fix` say where and what to do.", "content": PROBLEM},
+    "5XX": {"description": "The server cannot answer now; a 503 carries `Retry-After`.", "content": PROBLEM},
+}
+
+
+def operation_id(route: APIRoute) -> str:
+    """A name such as `post_trees`, made from the wire alone so that renaming a function changes no contract."""
+    words = [part.strip("{}").partition(":")[0] for part in route.path.split("/") if part not in ("", "v1")]
+    return "_".join([min(route.methods or {""}).lower(), *words])
+
+
+def describe_errors_and_keys(app: FastAPI) -> None:
+    generate = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        document = generate()
+        components = document["components"]
+        components["schemas"]["ProblemDocument"] = ProblemDocument.model_json_schema()
+        components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        for path, operations in document["paths"].items():
+            for operation in operations.values():
+                if path.startswith("/v1/"):
+                    operation["security"] = [{"key": []}, {}]  # A server on loopback may have no keys.
+        return document
+
+    app.openapi = openapi  # type: ignore[method-assign]

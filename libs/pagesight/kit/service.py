@@ -1,0 +1,96 @@
+"""One running service: its settings, store, models and workers, and how a route gets at them."""
+
+import asyncio
+import contextvars
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, ParamSpec, TypeVar
+
+from fastapi import Depends, Request
+from starlette.types import Scope
+
+from pagesight.kit import metrics
+from pagesight.settings import Settings
+from pagesight.store import Store, open_store
+
+if TYPE_CHECKING:
+    from pagesight.models import Model, Runtime
+
+P = ParamSpec("P")
+T = TypeVar("T")
+GPU_SERVICES = ("saliency", "gaze")
+
+
+def is_api(scope: Scope) -> bool:
+    """Whether this is an API call, as opposed to a probe, the docs or a static file."""
+    return bool(scope["type"] == "http" and scope["path"].startswith("/v1/"))
+
+
+class Service:
+    def __init__(self, name: str, settings: Settings, load: Callable[["Service"], Any]) -> None:
+        self.name = name
+        self.settings = settings
+        self.engine: Any = None
+        """What `load` returned."""
+        self.models: dict[str, str] = {}
+        """The version of each loaded model, by kind."""
+        self.draining = False
+        self._load = load
+        self._workers = ThreadPoolExecutor(settings.workers, thread_name_prefix=name)
+        self._queued = metrics.QUEUE_DEPTH.labels(name)
+
+    @cached_property
+    def store(self) -> Store:
+        return open_store(self.settings)
+
+    @property
+    def runtime(self) -> "Runtime":
+        """The threads and device for this service's ONNX sessions."""
+        from pagesight.models import Runtime  # The gateway's image has no ONNX Runtime.
+
+        return Runtime(self.settings.threads, self.settings.device if self.name in GPU_SERVICES else "cpu")
+
+    def model(self, kind: str) -> "Model":
+        """The model that the settings name for this job, or else the bundled one. For use in `load`."""
+        from pagesight.models.registry import choose
+
+        model = choose(kind, self.settings.models.get(kind), lambda: self.store)
+        self.models[kind] = model.version
+        metrics.MODELS.labels(self.name, kind, model.version).set(1)
+        return model
+
+    def start(self) -> None:
+        """Load and warm the models, once. If this raises, the service must not serve."""
+        if self.engine is None:
+            self.engine = self._load(self)
+
+    async def run(self, stage: str, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Compute on a worker thread, timed as `stage`. A job that is cancelled while it waits never runs."""
+
+        def job() -> T:
+            self._queued.dec()
+            with metrics.STAGES.labels(self.name, stage).time():
+                return work(*args, **kwargs)
+
+        self._queued.inc()
+        future = self._workers.submit(contextvars.copy_context().run, job)
+        future.add_done_callback(lambda done: self._queued.dec() if done.cancelled() else None)
+        return await asyncio.wrap_future(future)
+
+    def stop(self) -> None:
+        self._workers.shutdown(wait=False, cancel_futures=True)
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def _engine(request: Request) -> Any:
+    return request.app.state.service.engine
+
+
+ServiceDep = Annotated[Service, Depends(_service)]
+Engine = Depends(_engine)
+"""`engine: Annotated[YourType, Engine]` hands a route what the service's `load` returned."""

@@ -1,0 +1,8 @@
+"""The gateway's routes, one module a topic, in the order that the API docs show them."""
+
+from pagesight_gateway.routes import assets, operations
+
+ROUTERS = [
+    assets.router,
+    operations.router,
+]

@@ -1,0 +1,18 @@
+"""The tree service: which element lies inside which."""
+
+from fastapi import APIRouter, FastAPI
+
+from pagesight.kit.app import build_app
+from pagesight.kit.service import Service
+from pagesight.settings import Settings
+
+router = APIRouter(tags=["tree"])
+
+
+def load(service: Service) -> object:
+    """Load and warm the models. Routes get the result through `Engine`."""
+    return object()
+
+
+def create_app(settings: Settings) -> FastAPI:
+    return build_app("tree", __doc__, settings, [router], load)
