@@ -1,17 +1,33 @@
 """The tree service: which element lies inside which."""
 
+from typing import Annotated
+
 from fastapi import APIRouter, FastAPI
 
+from pagesight.api.trees import TreeReply, TreeRequest
 from pagesight.kit.app import build_app
-from pagesight.kit.service import Service
+from pagesight.kit.service import Engine, Service, ServiceDep
 from pagesight.settings import Settings
+from pagesight.tree.estimate import NETWORK_KIND, TreeEstimator
 
 router = APIRouter(tags=["tree"])
 
 
-def load(service: Service) -> object:
-    """Load and warm the models. Routes get the result through `Engine`."""
-    return object()
+def load(service: Service) -> TreeEstimator:
+    """Load and warm the models."""
+    estimator = TreeEstimator(service.model(NETWORK_KIND), runtime=service.runtime, depth=service.settings.limits.depth)
+    estimator.warm()
+    return estimator
+
+
+@router.post("/v1/trees", response_model_exclude_none=True)
+async def estimate_tree(
+    job: TreeRequest, service: ServiceDep, estimator: Annotated[TreeEstimator, Engine]
+) -> TreeReply:
+    """Each element's parent and the reading order, with confidences."""
+    service.settings.limits.check_design(job.design)
+    best, *others = await service.run("tree", estimator.readings, job.design, job.count, job.method, job.seed)
+    return TreeReply(**dict(best), alternatives=others, models=estimator.versions(job.method))
 
 
 def create_app(settings: Settings) -> FastAPI:

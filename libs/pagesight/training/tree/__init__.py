@@ -1,0 +1,1 @@
+"""Train the tree models: the default network and the paper's forests."""

@@ -1,0 +1,68 @@
+"""The tree estimator: from a design to one or more readings of it."""
+
+from functools import cache
+
+import numpy as np
+
+from pagesight.api.trees import Method, Reading
+from pagesight.arrays import Floats
+from pagesight.design import ROOT, Canvas, Design, Element
+from pagesight.limits import Limits
+from pagesight.models import Model, Runtime, Session
+from pagesight.tree.columns import Table
+from pagesight.tree.guess import Guess, guesses
+from pagesight.tree.order import reading_order
+from pagesight.tree.rules import Rules
+from pagesight.tree.table import canonical, forget_piles, tabulate
+
+NETWORK_KIND = "tree"
+NETWORK_FILE = "network.onnx"
+DIGITS = 4  # of a probability in a reply
+
+
+class TreeEstimator:
+    """Safe to share between threads. Without arguments it uses the bundled models."""
+
+    def __init__(
+        self, network: Model | None = None, runtime: Runtime | None = None, depth: int = Limits().depth
+    ) -> None:
+        self.network = network or Model.bundled(NETWORK_KIND)
+        self.depth = depth
+        self._session = Session(self.network.read(NETWORK_FILE), runtime)
+
+    def warm(self) -> None:
+        """Run once, so that no request pays for the first run."""
+        pair = [Element(id=label, label=label, aspect_ratio=2) for label in ("container", "text")]
+        self.readings(Design(canvas=Canvas(width=1000), elements=pair))
+
+    def versions(self, method: Method = "default") -> dict[str, str]:
+        """The models behind the readings of `method`, by kind."""
+        return {NETWORK_KIND: self.network.version}
+
+    def readings(self, design: Design, count: int = 1, method: Method = "default", seed: int = 0) -> list[Reading]:
+        """Up to `count` ways to nest and order the design, likeliest first. Given parents and orders are kept."""
+        elements = canonical(design)
+        table = forget_piles(tabulate(design.canvas, elements))
+        rules = Rules(table, self.depth, elements)
+        relations = cache(lambda: self.relations(table))
+        if (evident := rules.evident()) is not None:
+            found = [Guess(rules.settle(evident, np.zeros(rules.allowed.shape)), np.ones(len(table)))]
+        else:
+            found = guesses(relations(), rules, count)
+        ids, total = [ROOT, *(element.id for element in elements)], sum(guess.odds for guess in found)
+        readings = []
+        for parents, confidence, odds in found:
+            order = reading_order(table, parents, relations)
+            readings.append(
+                Reading(
+                    parents={ids[row]: ids[parents[row]] for row in order},
+                    confidence={ids[row]: round(float(confidence[row]), DIGITS) for row in order},
+                    order=[ids[row] for row in order],
+                    probability=round(odds / total, DIGITS),
+                )
+            )
+        return readings
+
+    def relations(self, table: Table) -> Floats:
+        """The network's (RELATIONS, N, N) logits for a table of facts."""
+        return self._session.run(table=table)[0]
