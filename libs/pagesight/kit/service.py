@@ -2,8 +2,9 @@
 
 import asyncio
 import contextvars
+import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ParamSpec, TypeVar
 
@@ -20,6 +21,15 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 T = TypeVar("T")
 GPU_SERVICES = ("saliency", "gaze")
+
+
+_abandoned: contextvars.ContextVar[threading.Event] = contextvars.ContextVar("abandoned")
+
+
+def check_wanted() -> None:
+    """For long jobs to call between steps: raises once the job's caller has left or its deadline has passed."""
+    if (abandoned := _abandoned.get(None)) and abandoned.is_set():
+        raise CancelledError
 
 
 def is_api(scope: Scope) -> bool:
@@ -66,17 +76,25 @@ class Service:
             self.engine = self._load(self)
 
     async def run(self, stage: str, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Compute on a worker thread, timed as `stage`. A job that is cancelled while it waits never runs."""
+        """Compute on a worker thread, timed as `stage`.
+
+        A job that is cancelled while it waits never runs. One that is running ends at its next `check_wanted()`.
+        """
+        abandoned = threading.Event()
 
         def job() -> T:
             self._queued.dec()
+            _abandoned.set(abandoned)
             with metrics.STAGES.labels(self.name, stage).time():
                 return work(*args, **kwargs)
 
         self._queued.inc()
         future = self._workers.submit(contextvars.copy_context().run, job)
         future.add_done_callback(lambda done: self._queued.dec() if done.cancelled() else None)
-        return await asyncio.wrap_future(future)
+        try:
+            return await asyncio.wrap_future(future)
+        finally:
+            abandoned.set()
 
     def stop(self) -> None:
         self._workers.shutdown(wait=False, cancel_futures=True)

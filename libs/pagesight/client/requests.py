@@ -1,0 +1,110 @@
+"""The shapes of request. A call's keyword arguments, and their types, are the fields of the server's own model."""
+
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Concatenate
+from urllib.parse import quote
+
+from pydantic import BaseModel
+
+from pagesight.api.attention import Region
+from pagesight.client.exchange import Exchange, P, T, checked
+from pagesight.design import Design
+from pagesight.errors import InvalidInput
+
+File = bytes | str | os.PathLike[str]
+"""A file's content, or its path."""
+Part = tuple[str, tuple[str, bytes]]
+
+
+@dataclass(frozen=True)
+class Page:
+    """What to predict attention on. With both an image and a design, the design says where the image's elements are."""
+
+    image: File | None = None
+    design: Design | None = None
+    areas: Sequence[Region] = ()
+    """Further boxes to measure, in analyses and comparisons."""
+
+    def parts(self) -> list[Part]:
+        parts = [] if self.image is None else [file_part("image", self.image)]
+        if self.design is not None:
+            parts.append(file_part("design", self.design.model_dump_json(exclude_none=True).encode()))
+        if self.areas:
+            parts.append(file_part("areas", json.dumps([area.model_dump() for area in self.areas]).encode()))
+        return parts
+
+
+Source = Page | Design | File
+
+
+def file_part(name: str, file: File) -> Part:
+    return name, (name, file if isinstance(file, bytes) else Path(file).read_bytes())
+
+
+def _page(source: Source) -> Page:
+    if isinstance(source, Page):
+        return source
+    return Page(design=source) if isinstance(source, Design) else Page(image=source)
+
+
+def _query(options: BaseModel) -> dict[str, Any]:
+    return options.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
+def json_call(
+    path: str, model: Callable[P, BaseModel], read: Callable[[bytes], T], accept: str = "*/*"
+) -> Callable[P, Exchange[T]]:
+    """A POST whose body is `model`."""
+
+    def describe(*args: P.args, **kwargs: P.kwargs) -> Exchange[T]:
+        body = checked(model, *args, **kwargs).model_dump_json(exclude_none=True)
+        headers = {"content-type": "application/json", "accept": accept}
+        return Exchange("POST", path, read, {"content": body, "headers": headers})
+
+    return describe
+
+
+def page_call(
+    path: str, model: Callable[P, BaseModel], read: Callable[[bytes], T]
+) -> Callable[Concatenate[Source, P], Exchange[T]]:
+    """A POST of one page, with `model` as its query."""
+
+    def describe(page: Source, /, *args: P.args, **kwargs: P.kwargs) -> Exchange[T]:
+        query = _query(checked(model, *args, **kwargs))
+        if read is not bytes and query.get("format", "json") != "json":
+            raise InvalidInput("This method returns data.", field="format", fix="Use the one that ends in `_file`.")
+        return Exchange("POST", path, read, {"files": _page(page).parts(), "params": query})
+
+    return describe
+
+
+def variants_call(
+    path: str, model: Callable[P, BaseModel], read: Callable[[bytes], T]
+) -> Callable[Concatenate[Mapping[str, Source], P], Exchange[T]]:
+    """A POST of several named pages, with `model` as its query."""
+
+    def describe(variants: Mapping[str, Source], /, *args: P.args, **kwargs: P.kwargs) -> Exchange[T]:
+        pages = [_page(source) for source in variants.values()]
+        # The server pairs images and designs by position, so a gap would pair the wrong ones.
+        if len({(page.image is None, page.design is None) for page in pages}) > 1:
+            raise InvalidInput("The variants differ in kind.", fix="Give each an image, each a design, or each both.")
+        areas = list({area.id: area for page in pages for area in page.areas}.values())
+        parts = [part for page in pages for part in Page(page.image, page.design).parts()] + Page(areas=areas).parts()
+        query = _query(checked(model, *args, **kwargs))
+        return Exchange("POST", path, read, {"files": parts, "data": {"name": list(variants)}, "params": query})
+
+    return describe
+
+
+def plain_call(method: str, path: str, read: Callable[[bytes], T]) -> Callable[[], Exchange[T]]:
+    """A call with no arguments."""
+    return lambda: Exchange(method, path, read)
+
+
+def id_call(method: str, path: str, read: Callable[[bytes], T]) -> Callable[[str], Exchange[T]]:
+    """A call on one stored object, whose id replaces `{}` in `path` and can never change the rest of it."""
+    return lambda name: Exchange(method, path.format(quote(name, safe="").replace(".", "%2E") or "%20"), read)
