@@ -13,8 +13,14 @@ from pagesight.errors import PageSightError
 # Each command, as "module:attribute" under pagesight.cli. The attribute is a function or a Typer.
 COMMANDS = {
     "serve": "serve:serve",
+    "export": "export:export",
+    "evaluate exports": "evaluate_output:exports",
+    "evaluate render": "evaluate_output:render",
+    "train style": "styles:train_style",
+    "train references": "styles:train_references",
     "models": "models:app",
     "datasets": "datasets:app",
+    "capture": "capture:capture",
 }
 GROUPS = {
     "train": "Train a model from a data folder.",

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 from pagesight.design import ROOT, Box, Canvas, Design, Element
+from pagesight.design.hierarchy import depths
 from pagesight.errors import InvalidInput, name_ids
 
 INSIDE_SLACK_PX = 2.0  # measured boxes are rounded
 SHORTEST_PAGE_PX = 16.0
+DEEPEST_GUESS = 16  # boxes nested deeper than this are a pattern, not a tree
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,8 @@ def _complete_parents(design: Design, boxes: dict[str, Box]) -> dict[str, str]:
         if element.parent is None:
             around = (e.id for e in rising[rank + 1 :] if not e.text and contains(boxes[e.id], boxes[element.id]))
             parents[element.id] = next((name for name in around if _may_hold(name, element.id, parents)), ROOT)
-    return parents
+    too_deep = {name for name, depth in depths(parents).items() if depth > DEEPEST_GUESS} - set(design.parents)
+    return parents | dict.fromkeys(too_deep, ROOT)
 
 
 def _may_hold(holder: str, child: str, parents: dict[str, str]) -> bool:

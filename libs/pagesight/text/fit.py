@@ -44,10 +44,12 @@ class TextBlock:
     def placed(self) -> Iterator[tuple[Line, float, float]]:
         """Each line with its left edge and baseline."""
         face = self.paragraph.face
-        baseline = self.top + (self.pitch + (face.ascent - face.descent) * self.font_size) / 2
+        # Browsers round the ascent, the descent and the baseline to whole pixels, which also keeps stems crisp.
+        ascent, descent = round(face.ascent * self.font_size), round(face.descent * self.font_size)
+        baseline = self.top + (self.pitch - ascent - descent) // 2 + ascent
         share = {"left": 0.0, "center": 0.5, "right": 1.0}[self.align]
         for index, line in enumerate(self.lines):
-            yield line, self.inset + share * (self.column - line.width), baseline + index * self.pitch
+            yield line, self.inset + share * (self.column - line.width), round(baseline + index * self.pitch)
 
 
 def fit_text(element: Element, box: Box, fonts: Fonts | None = None, centred: bool = False) -> TextBlock:

@@ -1,0 +1,1 @@
+"""A design as one responsive web page."""
