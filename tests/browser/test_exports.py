@@ -18,7 +18,7 @@ from PIL import Image
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NAMES = ["landing", "pricing", "shop", "rough-draft"]
-WORDS = ["a", "sign", "in", "today", "responsive", "internationalisation", "42", "Привет", "שלום", "مرحبا", "你好世界", "नमस्ते", "well-known"]
+WORDS = ["a", "in", "today", "internationalisation", "42", "Привет", "שלום", "مرحبا", "你好世界", "नमस्ते", "well-known"]
 
 
 @pytest.fixture

@@ -1,11 +1,11 @@
 """`pagesight export`."""
 
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
-from pagesight.api.exports import MEDIA_TYPES, ExportFormat
+from pagesight.api.exports import MEDIA_TYPES
 from pagesight.cli.connection import UrlOption, connect
 from pagesight.cli.main import printable
 from pagesight.design import read_design
@@ -36,9 +36,7 @@ def export(
         raise InvalidInput(f"{target} already exists.", fix=f"Give --out {target} to replace it, or another name.")
     request = read_design(design.read_bytes())
     with connect(url) as client:
-        data = client.export(
-            design=request, format=cast(ExportFormat, kind), title=title, language=language, scale=scale
-        )
+        data = client.export(design=request, format=kind, title=title, language=language, scale=scale)
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(data)
     typer.echo(printable(f"Wrote {target}"))

@@ -23,7 +23,7 @@ class Block(NamedTuple):
 class Cut(NamedTuple):
     in_reading_order: bool
     gap: float
-    index: int
+    at: int  # the index of the first block after it
 
 
 def arrange(blocks: list[Block], levels: int = DEEPEST_CUT) -> Block:
@@ -37,7 +37,7 @@ def arrange(blocks: list[Block], levels: int = DEEPEST_CUT) -> Block:
     axis = _choose_axis(cuts)
     best = max(cuts[axis])
     least = min(best.gap * SIMILAR_GAP[axis], best.gap - GRAZE_PX)
-    chosen = [cut.index for cut in cuts[axis] if cut.in_reading_order == best.in_reading_order and cut.gap >= least]
+    chosen = [cut.at for cut in cuts[axis] if cut.in_reading_order == best.in_reading_order and cut.gap >= least]
     parts: list[Block] = []
     for start, end in zip([0, *chosen], [*chosen, len(blocks)], strict=True):
         part = arrange(ordered[axis][start:end], levels - 1)

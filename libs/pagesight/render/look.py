@@ -62,8 +62,8 @@ def _centred(placed: Placed, parent: str) -> set[str]:
 def _look(element: Element, backdrop: Rgb, on_axis: bool) -> Look:
     style, label = element.style or PLAIN, element.label
     fill = None if label == "text" else element.color
-    # A control with no style at all gets the usual one; a described control is drawn as described.
-    plain_control = label in ("button", "input") and element.style is None
+    # A control gets the usual corners unless it was measured from a page or a file, which always gives its font.
+    plain_control = label in ("button", "input") and style.font_family is None
     outlined = label == "button" and bool(style.border_width)
     if fill is None and not (element.image or outlined or (label == "graphic" and element.text)):
         fill = DEFAULT_FILL.get(label)

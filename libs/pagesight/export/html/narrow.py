@@ -14,6 +14,7 @@ TALLEST_PADDING_PX = 56.0
 COMPACT_PX = 200.0  # a part this narrow fits any phone as it is
 WRAP_BASIS_PX = 220.0  # a column that would get narrower than this moves to the next line
 WRAP_BASIS_SHARE = 0.55
+WIDEST_STRETCH_PX = 430.0  # a card fills a large phone, but not a whole line of a tablet
 DISPLAY_FROM_PX = 32.0
 DISPLAY_VW = 9.0  # 35 px on a phone
 TALLEST_EMPTY_PX = 240.0
@@ -30,10 +31,9 @@ def _size(part: Part) -> Rules:
         return {"min-height": "100vh"}
     rules = {"min-width": "0", "max-width": "100%"}
     is_text = part.element is not None and part.element.label == "text"
-    if is_short_line(part) and box.width <= COMPACT_PX:  # sized by its words, so that rounding cannot break it
-        rules |= {"width": "fit-content", "min-width": f"min({px(box.width)}, 100%)"}
-    elif part.in_row and box.width >= NARROWEST_COLUMN_PX and _stretches(part):
+    if part.in_row and box.width >= NARROWEST_COLUMN_PX and _stretches(part):
         rules["flex"] = f"1 1 {px(round(min(box.width, max(WRAP_BASIS_PX, WRAP_BASIS_SHARE * box.width))))}"
+        rules["max-width"] = f"min(100%, {px(round(max(box.width, WIDEST_STRETCH_PX)))})"
     elif box.width > COMPACT_PX and _spans_column(part):
         rules["width"] = "100%"
     elif part.in_row and part.is_row and part.element is None:
@@ -122,7 +122,7 @@ def _flow(part: Part) -> Rules:
 def _type(part: Part) -> Rules:
     if part.text is None:
         return {}
-    rules = {"white-space": "pre-line"} if is_short_line(part) else {}
+    rules = {"white-space": "pre-line"} if is_short_line(part) and part.node.box.width > COMPACT_PX else {}
     if part.text.font_size > DISPLAY_FROM_PX:
         rules["font-size"] = f"clamp({px(DISPLAY_FROM_PX)}, {number(DISPLAY_VW)}vw, {px(part.text.font_size)})"
     return rules

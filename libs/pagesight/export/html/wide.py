@@ -89,7 +89,7 @@ def _place(part: Part, page_width: float) -> Rules:
 
 
 def _gutters(part: Part) -> float:
-    """Room kept beside content that is centred in a column with no padding, so that it never meets the window's edge."""
+    """Room kept beside content in a column with no padding, so that it never meets the window's edge."""
     frame = part.parent.node if part.parent else None
     if frame is None or frame.flow is None or frame.flow.direction == "row" or any(frame.flow.padding[1::2]):
         return 0.0
