@@ -1,0 +1,153 @@
+"""Tidy: judge how rough the draft is, pull heaps apart, snap to what was meant, and make the result valid."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pagesight.api.layouts import LayoutOptions
+from pagesight.arrays import Bools, Floats, Ints
+from pagesight.errors import CannotFit
+from pagesight.layout.problem import NO_PARENT, Problem
+from pagesight.layout.repair import repair
+from pagesight.layout.repair.bonds import Bonds
+from pagesight.layout.tidy.beliefs import Beliefs, SnapPrior, bundled_prior
+from pagesight.layout.tidy.draft import even_sizes, starting_boxes
+from pagesight.layout.tidy.intent import deliberate_overlaps
+from pagesight.layout.tidy.roughness import EXACT_PX, Roughness, assess
+from pagesight.layout.tidy.snapping import snap
+from pagesight.layout.validity import corners, escaping, overlapping
+
+SLIP_GAP_PX = 6  # left between things that overlapped by a slip of the hand
+DROP_GAP_PX = 24  # and between blocks that were dropped on each other
+DROP_DEVIATIONS = 5  # an overlap deeper than this many deviations of the draft is no slip
+DROPPED_PX = 14.0  # how far a block that was pulled off another may be from a good place
+# An element of a clean family that is in line with nothing was perhaps nudged by mistake. Finished pages have
+# near misses too, so it moves only for a hunch that is this likely (log odds), before and after seeing the error.
+STRAY_PX, STRAY_PRIOR, STRAY_ODDS = 4.0, 3.0, 4.0
+SETTLED_WEIGHT = 2.0  # extra reluctance to move, for each axis on which an element is in line already
+OUT_OF_SCOPE_WEIGHT = 20.0
+SIZE_SLIP_DEVIATIONS = 1.5
+ALIKE_PX = 3.0  # suggestions whose edges all agree within this are one suggestion
+
+
+class Manner(NamedTuple):
+    """One way to tidy."""
+
+    least_odds: float
+    """The log odds that a hunch needs."""
+    boldness: float = 1
+    """Scales how far elements are thought to be from their places."""
+    lean: float = 1
+    """Above 1, overlaps are rather undone downwards; below 1, sideways."""
+
+
+# The best guess, a firm hand, a light touch, and the other ways out of an overlap.
+MANNERS = (Manner(-1), Manner(-3, 1.6, 4), Manner(2, 0.7), Manner(-1, 1, 0.25), Manner(-1, 1, 1e3), Manner(-4, 2.5))
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """What is known about a draft before choosing a manner."""
+
+    problem: Problem
+    boxes: Floats
+    beliefs: Beliefs
+    roughness: Roughness
+    layered: Ints
+    in_scope: Bools
+    reach: float | None
+
+
+def tidy(problem: Problem, options: LayoutOptions, prior: SnapPrior | None = None) -> list[Floats]:
+    """Up to `options.count` different (N, 4) sets of boxes, best first. A clean page comes back exactly as it is.
+
+    Raises `CannotFit` if no valid layout is found within the locks, the groups and `max_change`.
+    """
+    if not len(problem):
+        return [problem.boxes]
+    prior = prior or bundled_prior()
+    boxes = starting_boxes(problem)
+    beliefs = prior.beliefs(problem, boxes)
+    roughness = assess(problem, beliefs)
+    layered = deliberate_overlaps(problem, boxes, roughness.deviation)
+    reach = None if options.max_change is None else options.max_change * problem.canvas.width
+    draft = Draft(problem, boxes, beliefs, roughness, layered, problem.in_scope(options.scope), reach)
+    found = [_tidy(draft, MANNERS[0], prior)]
+    for manner in MANNERS[1:]:
+        if len(found) == options.count or np.array_equal(found[0], problem.boxes):
+            break
+        try:
+            variant = _tidy(draft, manner, prior)
+        except CannotFit:
+            continue
+        if all(np.abs(corners(variant) - corners(other)).max() > ALIKE_PX for other in found):
+            found.append(variant)
+    return found
+
+
+def _tidy(draft: Draft, manner: Manner, prior: SnapPrior) -> Floats:
+    problem, boxes, beliefs = draft.problem, draft.boxes, draft.beliefs
+    deviation, rough, settled = draft.roughness
+    bonds = Bonds(problem, draft.layered)
+    free = draft.in_scope & ~bonds.pinned
+    given = ~np.isnan(problem.boxes[:, 0])
+    weights = np.where(
+        draft.in_scope, given * (1 + SETTLED_WEIGHT * (settled & ~rough).sum(0)) + 0.1, OUT_OF_SCOPE_WEIGHT
+    )
+    rules = {"weights": weights, "reach": draft.reach, "layered": draft.layered, "lean": manner.lean}
+
+    errors = np.tile(deviation * rough, (2, 1))
+    if rough.any() and draft.reach is None:
+        boxes = even_sizes(problem, boxes, free & rough, SIZE_SLIP_DEVIATIONS * deviation * manner.boldness)
+    if _is_faulty(problem, bonds, boxes, EXACT_PX + DROP_DEVIATIONS * deviation):
+        parted = repair(problem, boxes, gap=DROP_GAP_PX, lines=_exact_lines(beliefs, len(problem), rough), **rules)
+        shift = np.vstack([parted[:, :2] - boxes[:, :2], [0, 0]])
+        moved = (np.abs(shift[:-1] - shift[problem.parent]) > EXACT_PX + 2 * deviation).any(1)
+        errors, boxes = np.maximum(errors, DROPPED_PX * (moved & ~settled)), parted
+    if boxes is not draft.boxes and not np.array_equal(boxes, draft.boxes):
+        beliefs = prior.beliefs(problem, boxes)
+
+    snapped, lines = boxes.copy(), [_exact_lines(beliefs, len(problem), rough)]
+    for axis in range(2):
+        stray = (errors[axis] == 0) & ~settled[axis]
+        spread = _spread(problem, bonds, free, np.where(stray, STRAY_PX, errors[axis]) * manner.boldness)
+        of_rough = np.append(errors[axis] > 0, False)[beliefs.rows].any(1)
+        plain = (beliefs.prior >= STRAY_PRIOR) & (np.abs(beliefs.error) > EXACT_PX)
+        least_odds = np.where(of_rough, manner.least_odds, np.where(plain, STRAY_ODDS, np.inf))
+        shifts, accepted = snap(beliefs, axis, spread, least_odds, np.inf if draft.reach is None else draft.reach)
+        snapped[:, axis] = np.where(
+            np.abs(shifts) < 0.5, boxes[:, axis], np.floor(boxes[:, axis] + shifts + 0.5 + 1e-6)
+        )
+        lines.append(_lines(beliefs, accepted, len(problem)))
+    if np.array_equal(snapped, problem.boxes) and not _is_faulty(problem, bonds, snapped, EXACT_PX):
+        return snapped
+    return repair(problem, snapped, gap=SLIP_GAP_PX, lines=np.vstack(lines), **rules)
+
+
+def _is_faulty(problem: Problem, bonds: Bonds, boxes: Floats, slack: float) -> bool:
+    """Whether anything overlaps or escapes by more than `slack` px without being meant to."""
+    escapes = escaping(problem, boxes, slack) & ~bonds.bound_to_parent
+    return bool(escapes.any() or not bonds.joined(*overlapping(problem, boxes, slack).T).all())
+
+
+def _spread(problem: Problem, bonds: Bonds, free: Bools, errors: Floats) -> Floats:
+    """(N + 1, N + 1) covariance of position errors. An element with no error (N,) of its own shares its parent's."""
+    source = np.full(len(problem) + 1, NO_PARENT)
+    for index in np.flatnonzero(free):
+        leader = bonds.leader[index]
+        source[index] = source[leader] if leader != index else index if errors[index] else source[problem.parent[index]]
+    return np.asarray((source[:, None] == source) * np.append(errors, 0)[source] ** 2)
+
+
+def _exact_lines(beliefs: Beliefs, count: int, rough: Bools) -> Ints:
+    """The likely lines that hold already among carefully placed elements."""
+    careful = ~np.append(rough, False)[beliefs.rows].any(1)
+    return _lines(beliefs, np.flatnonzero((np.abs(beliefs.error) <= EXACT_PX) & (beliefs.prior > 0) & careful), count)
+
+
+def _lines(beliefs: Beliefs, hunches: Ints, count: int) -> Ints:
+    """(K, 3) the two elements and the axis of those `hunches` that are lines; the canvas becomes `NO_PARENT`."""
+    hunches = hunches[beliefs.is_line[hunches]]
+    pairs = beliefs.rows[hunches, :2]
+    return np.column_stack([np.where(pairs == count, NO_PARENT, pairs), beliefs.axis[hunches]])

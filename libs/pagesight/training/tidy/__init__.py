@@ -1,0 +1,1 @@
+"""Train the prior that tells `tidy` which near-alignments are meant."""
