@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Base64Bytes, Field
 
 from pagesight.api.base import Reply, Seed, Wire
-from pagesight.api.styles import MOST_REFERENCES, InlineStyle
+from pagesight.api.structure import Node
+from pagesight.api.styles import InlineStyle, References
 from pagesight.api.trees import Method, Reading
 from pagesight.design import Canvas, Design, Element, Id
 
@@ -27,7 +28,7 @@ class LayoutOptions(Wire):
 class LayoutRequest(LayoutOptions):
     style: Id | None = None
     """The id of a stored style."""
-    references: Annotated[list[Id | Design], Field(min_length=1, max_length=MOST_REFERENCES)] | None = None
+    references: References | None = None
     """Pages to take the style from: ids from /v1/references, or finished designs."""
 
 
@@ -37,6 +38,8 @@ class LayoutJob(LayoutOptions):
     readings: Annotated[list[Reading], Field(min_length=1)]
     style: InlineStyle | None = None
     """Left out, the default style."""
+    fonts: dict[str, Base64Bytes] = Field(default_factory=dict)
+    """The font assets that the design names."""
 
 
 class Layout(Wire):
@@ -48,6 +51,8 @@ class Layout(Wire):
     """The style's weighted sum of `energies`; lower is closer to the style."""
     energies: dict[str, float]
     """Each energy term before weighting."""
+    structure: Node
+    """Its rows, columns, gaps and padding, as flexbox."""
 
     @property
     def design(self) -> Design:

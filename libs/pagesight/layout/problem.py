@@ -60,10 +60,7 @@ class Problem:
     @cached_property
     def children(self) -> dict[int, list[int]]:
         """Children in reading order, for `NO_PARENT` and every element that has any; parents first."""
-        found: dict[int, list[int]] = {NO_PARENT: []}
-        for child, parent in enumerate(self.parent.tolist()):
-            found.setdefault(parent, []).append(child)
-        return found
+        return children_of(self.parent)
 
     @cached_property
     def is_leaf(self) -> Bools:
@@ -159,6 +156,13 @@ class Problem:
             elements.append(element.model_copy(update=changes))
         canvas = self.canvas.model_copy(update={"height": height or self.height(boxes)})
         return Design(canvas=canvas, elements=elements)
+
+
+def children_of(parent: Ints) -> dict[int, list[int]]:
+    found: dict[int, list[int]] = {NO_PARENT: []}
+    for child, holder in enumerate(parent.tolist()):
+        found.setdefault(holder, []).append(child)
+    return found
 
 
 def importance_of(element: Element) -> float:

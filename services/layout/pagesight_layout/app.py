@@ -1,18 +1,12 @@
 """The layout service: arrangements of a design's elements."""
 
-from fastapi import APIRouter, FastAPI
-
+from fastapi import FastAPI
 from pagesight.kit.app import build_app
-from pagesight.kit.service import Service
 from pagesight.settings import Settings
 
-router = APIRouter(tags=["layout"])
-
-
-def load(service: Service) -> object:
-    """Load and warm the models. Routes get the result through `Engine`."""
-    return object()
+from pagesight_layout import layouts, styles
+from pagesight_layout.engine import LayoutEngine
 
 
 def create_app(settings: Settings) -> FastAPI:
-    return build_app("layout", __doc__, settings, [router], load)
+    return build_app("layout", __doc__, settings, [layouts.router, styles.router], LayoutEngine)

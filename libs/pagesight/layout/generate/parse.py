@@ -1,0 +1,90 @@
+"""The best nested rows and columns over a sequence of siblings, by a chart parser.
+
+Two siblings are either side by side (the smallest run holding both is a row) or stacked. A structure scores the sum
+of the `gains` of its side-by-side pairs. Deciding all pairs at once is what keeps a menu on one line.
+"""
+
+import numpy as np
+
+from pagesight.arrays import Floats
+from pagesight.layout.generate.facts import Facts
+from pagesight.layout.generate.structure import Block, Blocks, X, Y, run
+from pagesight.layout.validity import shared_extent
+
+LONGEST_CHART = 48  # the chart is cubic, so longer sequences are first cut into sections
+SMALLEST_GAP_PX = 4
+OVERFLOW_COST = 40  # for a block twice as large as its frame, in the units of `gains`
+IN_LINE_GAIN = 0.6  # settles pairs that are in line but listed backwards
+DIAGONAL_GAIN = 0.05  # settles pairs that are both beside and below each other
+
+
+def parse(elements: list[int], gains: Floats, sizes: Floats | None = None, room: Floats | None = None) -> list[Block]:
+    """One block over `elements` for each of S sets of `gains` (S, n, n), of which the upper triangle is read.
+
+    With `sizes` (S, n, 2) and `room` (2,), blocks that overflow the room are avoided.
+    """
+    samples, count, _ = gains.shape
+    if count == 1:
+        return [elements[0]] * samples
+    sizes = np.zeros((samples, count, 2)) if sizes is None else sizes
+    room = np.full(2, np.inf) if room is None else room
+    totals = np.zeros((samples, count + 1, count + 1))
+    totals[:, 1:, 1:] = np.triu(gains, 1).cumsum(1).cumsum(2)
+    if count > LONGEST_CHART:
+        cuts = np.arange(count // 4, count - count // 4)
+        cut = int(cuts[(totals[:, cuts, count] - totals[:, cuts, cuts]).mean(0).argmin()])
+        halves = [parse(elements[s], gains[:, s, s], sizes[:, s], room) for s in (slice(cut), slice(cut, None))]
+        return [run(Y, pair) for pair in zip(*halves, strict=True)]
+    choices = _fill_chart(totals, sizes, room)
+    return [_read_chart(elements, choice, 0, count) for choice in choices.tolist()]
+
+
+def _fill_chart(totals: Floats, sizes: Floats, room: Floats) -> Floats:
+    """(S, n + 1, n + 1) the best choice for each span: twice the length of its first part, less two, plus the axis."""
+    samples, count, _ = sizes.shape
+    chart = np.zeros((3, *totals.shape))  # score, width, height
+    choices = np.zeros(totals.shape, dtype=np.intp)
+    chart[1:, :, np.arange(count), np.arange(1, count + 1)] = sizes.transpose(2, 0, 1)
+    every = np.arange(samples)[:, None]
+    for length in range(2, count + 1):
+        starts = np.arange(count - length + 1)
+        start, cut, stop = starts[:, None], starts[:, None] + np.arange(1, length), starts[:, None] + length
+        first, second = chart[:, :, start, cut], chart[:, :, cut, stop]
+        options = np.repeat((first + second)[..., None], 2, axis=-1)
+        options[0, ..., X] += (
+            totals[:, cut, stop] - totals[:, start, stop] - totals[:, cut, cut] + totals[:, start, cut]
+        )
+        for axis in (X, Y):
+            options[1 + axis, ..., axis] += SMALLEST_GAP_PX
+            options[1 + axis, ..., 1 - axis] = np.maximum(first[1 + axis], second[1 + axis])
+        options = options.reshape(3, samples, len(starts), -1)
+        overflow = np.maximum(options[1] / room[X], 1) + np.maximum(options[2] / room[Y], 1)
+        best = (options[0] - OVERFLOW_COST * overflow).argmax(-1)
+        chart[:, :, starts, starts + length] = options[:, every, starts, best]
+        choices[:, starts, starts + length] = best
+    return choices  # type: ignore[return-value]
+
+
+def _read_chart(elements: list[int], choices: list[list[int]], start: int, stop: int) -> Block:
+    if stop - start == 1:
+        return elements[start]
+    before, axis = divmod(choices[start][stop], 2)
+    cut = start + before + 1
+    return run(axis, [_read_chart(elements, choices, start, cut), _read_chart(elements, choices, cut, stop)])
+
+
+def gains_from_boxes(boxes: Floats) -> Floats:
+    """(n, n) how much better each pair of placed siblings (n, 4) is described as side by side than as stacked."""
+    first, second = boxes[:, None], boxes[None]
+    smaller = np.minimum(first[..., 2:], second[..., 2:])
+    out_of_turn = ((first[..., :2] + first[..., 2:] - second[..., :2]) / smaller).clip(0, 1)
+    in_line = (shared_extent(first, second) / smaller).clip(0, 1)
+    # An icon stays beside a whole column when the column's later items start where its first one does.
+    beside, same_left = np.triu(in_line[..., Y] > 0.5, 1), np.triu(np.abs(first[..., 0] - second[..., 0]) <= 1, 1)
+    diagonal = np.where(beside.astype(float) @ same_left > 0, DIAGONAL_GAIN, -DIAGONAL_GAIN)
+    return np.asarray((out_of_turn + IN_LINE_GAIN * in_line) @ [-1, 1] + diagonal)
+
+
+def blocks_from_boxes(facts: Facts, boxes: Floats) -> Blocks:
+    """The structure of a finished page."""
+    return {frame: parse(held, gains_from_boxes(boxes[held])[None])[0] for frame, held in facts.children.items()}

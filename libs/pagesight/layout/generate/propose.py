@@ -1,0 +1,183 @@
+"""Proposing structures for one reading of a design: the prior's favourite, and others that it finds plausible."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pagesight.arrays import Floats
+from pagesight.layout.generate import features as f
+from pagesight.layout.generate.facts import Facts
+from pagesight.layout.generate.fit import Fit
+from pagesight.layout.generate.habits import Habits
+from pagesight.layout.generate.parse import SMALLEST_GAP_PX, gains_from_boxes, parse
+from pagesight.layout.generate.place import SMALLEST_MARGIN_PX, Plan
+from pagesight.layout.generate.prior import Prediction, Prior
+from pagesight.layout.generate.shapes import Rule, Shape, font_of, shapes_of, source_width
+from pagesight.layout.generate.structure import MARGINS_NODE, Block, Blocks, Run, Structure, X, members, recast, run
+from pagesight.layout.problem import NO_GROUP, NO_PARENT, Problem
+from pagesight.text import Fonts
+
+CERTAIN = 12.0  # the gain of a pair whose boxes settle it
+DOUBT = 1.6  # the strongest noise on the prior's log-odds
+NARROW_PAGE_PX = 600
+WIDEST_MARGIN = 0.15  # of the page, when deciding what fits
+
+
+class Proposal(NamedTuple):
+    blocks: Blocks
+    regret: float
+    """How much less the prior likes it than the best that it could wish for, in log-odds."""
+
+
+@dataclass(frozen=True, eq=False)
+class Proposer:
+    problem: Problem
+    prior: Prior
+    habits: Habits
+    fonts: Fonts | None
+    follows_boxes: bool
+    """Whether to keep the structure that the given boxes have."""
+
+    @cached_property
+    def facts(self) -> Facts:
+        facts = replace(Facts.of(self.problem), font=np.array([font_of(e) for e in self.problem.elements]))
+        too_wide = facts.size[:, X] > facts.width + f.BLEED_PX
+        return replace(facts, size=np.where(too_wide[:, None], np.nan, facts.size))
+
+    @cached_property
+    def _first(self) -> tuple[Structure, Prediction]:
+        structure = Structure.build(self.facts)
+        return structure, self.prior.predict(structure)
+
+    @cached_property
+    def shapes(self) -> list[Shape]:
+        structure, prediction = self._first
+        return shapes_of(self.problem, self.facts, prediction.quantiles[structure.node_of, f.SIZE, 1], self.fonts)
+
+    @cached_property
+    def _gains(self) -> dict[int, Floats]:
+        """(n, n) for each frame's children; frames that look alike get their average."""
+        structure, prediction = self._first
+        problem, by_look = self.problem, dict[int, list[Floats]]()
+        for frame, held in self.facts.children.items():
+            nodes = structure.node_of[held]
+            by_look.setdefault(self._look(frame), []).append(prediction.beside[np.ix_(nodes, nodes)])
+        gains, follows = {}, self.follows_boxes or source_width(problem) is not None
+        for frame, held in self.facts.children.items():
+            group, locked, placed = (
+                problem.group[held],
+                problem.position_locked[held],
+                ~np.isnan(problem.boxes[held, 0]),
+            )
+            settled = np.outer(locked, locked) | ((group[:, None] == group) & (group != NO_GROUP))
+            settled |= follows & np.outer(placed, placed)
+            predicted = np.mean(by_look[self._look(frame)], axis=0).clip(-CERTAIN / 2, CERTAIN / 2)
+            gains[frame] = (
+                np.where(settled, CERTAIN * gains_from_boxes(problem.boxes[held]), predicted)
+                if settled.any()
+                else predicted
+            )
+        return gains
+
+    def _look(self, frame: int) -> int:
+        return NO_PARENT if frame == NO_PARENT else int(self.facts.look[frame])
+
+    def propose(self, count: int, rng: np.random.Generator, leaning: float = 0) -> list[Proposal]:
+        """Up to `count` different structures, the likeliest first. `leaning` favours rows, in log-odds."""
+        doubt = np.sqrt(np.linspace(0, 1, count))[:, None, None] * DOUBT
+        sizes = np.tile(
+            [(shape.narrowest, shape.height * shape.narrowest / shape.width) for shape in self.shapes], (count, 1, 1)
+        )
+        reflows = np.array([shape.paragraph is not None and shape.rule is not Rule.SCALE for shape in self.shapes])
+        sizes[:, reflows, 1] = [shape.height for shape, flows in zip(self.shapes, reflows, strict=True) if flows]
+        chosen: list[dict[int, Block]] = [{} for _ in range(count)]
+        regrets, noises = np.zeros(count), dict[int, Floats]()
+        for frame, held in reversed(self.facts.children.items()):
+            steps = np.abs(np.subtract.outer(range(len(held)), range(len(held)))).clip(1)
+            gains = np.triu(self._gains[frame] / np.sqrt(steps), 1)
+            noise = noises.setdefault(self._look(frame), self._noise(held, count, rng))
+            room = self._room(frame)
+            blocks = parse(held, gains + (leaning + doubt * noise) / np.sqrt(steps), sizes[:, held], room)
+            for sample, block in enumerate(blocks):
+                chosen[sample][frame] = block = _made_alike(block, self.facts)
+                regrets[sample] += gains.clip(0).sum() - _gain(block, gains, 0)[0]
+                if frame != NO_PARENT and self.shapes[frame].rule is Rule.WRAP:
+                    sizes[sample, frame] = np.add(_size(block, sizes[sample]), 2 * SMALLEST_GAP_PX)
+        unique = {
+            tuple(blocks.values()): Proposal(blocks, regret)
+            for blocks, regret in zip(chosen, regrets.tolist(), strict=True)
+        }
+        first, *others = unique.values()
+        return [first, *sorted(others, key=lambda proposal: proposal.regret)]
+
+    def _noise(self, held: list[int], count: int, rng: np.random.Generator) -> Floats:
+        """(count, n, n), shared by pairs of the same looks so that like things change together."""
+        looks = np.unique(self.facts.look[held], return_inverse=True)[1]
+        by_looks = rng.normal(size=(count, looks.max() + 1, looks.max() + 1))[:, looks[:, None], looks]
+        return np.asarray(
+            by_looks + rng.normal(0, 0.5, (count, len(held), len(held))) + rng.normal(0, 0.5, (count, 1, 1))
+        )
+
+    def _room(self, frame: int) -> Floats:
+        """(2,) what a frame's contents should fit in. A page that is being retargeted wraps its rows instead."""
+        if source_width(self.problem) is not None:
+            return np.full(2, np.inf)
+        page = np.array([self.facts.width, np.nan_to_num(self.facts.height, nan=np.inf)])
+        if frame == NO_PARENT:
+            return page
+        shape = self.shapes[frame]
+        leeway = {Rule.KEEP: 1, Rule.SCALE: 1.2}.get(shape.rule, np.inf)
+        return np.asarray(np.minimum(page, np.multiply((shape.width, shape.height), leeway)))
+
+    def plan(self, proposal: Proposal) -> Plan:
+        facts = self.facts
+        structure, prediction = self._first
+        margin = self.habits.applied_to(prediction.quantiles, structure)[MARGINS_NODE, f.INSETS.start, 1]
+        widest = SMALLEST_MARGIN_PX if facts.width < NARROW_PAGE_PX else WIDEST_MARGIN * facts.width
+        fit = Fit(facts, proposal.blocks, self.shapes, float(np.clip(margin, SMALLEST_MARGIN_PX, widest)))
+        settled = [(s.width, s.height) if s.rule in (Rule.KEEP, Rule.FLOW) else (np.nan, np.nan) for s in fit.shapes]
+        size = np.array(settled)
+        wraps = np.array([shape.rule is Rule.WRAP for shape in fit.shapes])
+        aspect = np.where(wraps, np.nan, [shape.width / shape.height for shape in fit.shapes])
+        lines = [
+            s.lines if (s.paragraph and s is not old) or s.rule is Rule.FLOW else given
+            for s, old, given in zip(fit.shapes, self.shapes, facts.lines, strict=True)
+        ]
+        fitted = Structure.build(
+            replace(facts, size=size, aspect=aspect, lines=np.array(lines, dtype=float)), fit.blocks
+        )
+        return Plan(self.problem, fitted, fit.shapes, self.prior.predict(fitted))
+
+
+def _made_alike(block: Block, facts: Facts) -> Block:
+    """With the repeated items of every run given the same inside: the commonest one."""
+    if not isinstance(block, Run):
+        return block
+    parts = [_made_alike(part, facts) for part in block.parts]
+    looks = [tuple(facts.look[list(members(part))].tolist()) for part in parts]
+    insides: dict[tuple[int, ...], list[Block]] = {}
+    for look, part in zip(looks, parts, strict=True):
+        insides.setdefault(look, []).append(recast(part, iter(range(len(look)))))
+    usual = {look: max(found, key=found.count) for look, found in insides.items()}
+    return run(block.axis, [recast(usual[look], members(part)) for look, part in zip(looks, parts, strict=True)])
+
+
+def _gain(block: Block, gains: Floats, start: int) -> tuple[float, int]:
+    """The summed `gains` of a block's side-by-side pairs, and where the block ends, given where it starts."""
+    if not isinstance(block, Run):
+        return 0, start + 1
+    total, cut = 0.0, start
+    for part in block.parts:
+        inner, stop = _gain(part, gains, cut)
+        total += inner + (float(gains[start:cut, cut:stop].sum()) if block.axis == X else 0)
+        cut = stop
+    return total, cut
+
+
+def _size(block: Block, sizes: Floats) -> list[float]:
+    if not isinstance(block, Run):
+        return list(sizes[block].tolist())
+    parts = zip(*(_size(part, sizes) for part in block.parts), strict=True)
+    return [sum(v) + SMALLEST_GAP_PX * (len(v) - 1) if axis == block.axis else max(v) for axis, v in enumerate(parts)]

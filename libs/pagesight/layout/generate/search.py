@@ -1,0 +1,166 @@
+"""The search: propose structures under each reading, place them, and return the best that differ."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pagesight.arrays import Floats
+from pagesight.design import Design
+from pagesight.design.colour import contrast, over
+from pagesight.errors import CannotFit
+from pagesight.layout.generate.finish import Candidate
+from pagesight.layout.generate.habits import Habits
+from pagesight.layout.generate.prior import Prior
+from pagesight.layout.generate.propose import Proposal, Proposer
+from pagesight.layout.problem import NO_PARENT, TEXT, Problem
+from pagesight.layout.styles import Style
+from pagesight.layout.validity import escaping, iou, overlapping
+from pagesight.text import Fonts
+
+PARSES = 24
+SPARE_PLANS = 2  # beyond the suggestions asked for
+PLANNED_ELEMENTS = 400  # spare plans stop once this many elements have been placed in all
+LEANINGS = (1.5, 4.0, -2.0)  # towards rows, when nothing fits
+ALIKE_IOU = 0.72
+UNREADABLE = 1.6  # a contrast ratio
+UNREADABLE_DOUBT = 3.0
+# A candidate's cost, in log-odds.
+READING_WEIGHT = 1.0
+STRAIN_WEIGHT = 0.1
+SHRINK_WEIGHT = 60.0
+ENERGY_WEIGHT = 10.0
+INVALID_COST = 100.0
+# Further takes on one structure: (what speaks against it, added centring, a factor on spacing).
+VARIATIONS = ((3.0, 5.0, 1.0), (3.0, -5.0, 1.0), (5.0, 0.0, 1.7), (5.0, 0.0, 0.55), (7.0, 5.0, 1.7), (7.0, -5.0, 0.55))
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    prior: Prior
+    style: Style
+    habits: Habits
+    fonts: Fonts | None = None
+    reach: float | None = None
+    """How many pixels any edge may stray from its given box."""
+    check: Callable[[], None] = lambda: None
+    """Called between steps; it may raise to stop the work."""
+
+    def run(self, readings: Sequence[tuple[Problem, float]], count: int, seed: int) -> list[Design]:
+        """Up to `count` valid designs, best first, from readings and their probabilities; or `CannotFit`."""
+        rng = np.random.default_rng(seed)
+        proposers = {
+            Proposer(problem, self.prior, self.habits, self.fonts, self.reach is not None): _reading_doubt(
+                problem, chance
+            )
+            for problem, chance in readings
+        }
+        plans = count + min(SPARE_PLANS, PLANNED_ELEMENTS // len(readings[0][0]))
+        ranked = self._ranked(list(self._candidates(proposers, plans, rng, 0)))
+        for leaning in LEANINGS:
+            if _fits(ranked[0]):
+                break
+            ranked = self._ranked([*ranked, *self._candidates(proposers, 1 + plans // 3, rng, leaning)])
+        return self._different(ranked, count)
+
+    def _candidates(
+        self, proposers: dict[Proposer, float], plans: int, rng: np.random.Generator, leaning: float
+    ) -> Iterator[Candidate]:
+        """The likeliest structures, among them the best of every reading."""
+        firsts: list[tuple[float, Proposer, Proposal]] = []
+        others: list[tuple[float, Proposer, Proposal]] = []
+        for proposer, doubt in proposers.items():
+            self.check()
+            first, *rest = proposer.propose(max(PARSES, 3 * plans), rng, leaning)
+            firsts.append((doubt, proposer, first))
+            others += [(doubt + proposal.regret - first.regret, proposer, proposal) for proposal in rest]
+        for doubt, proposer, proposal in [*firsts, *sorted(others, key=lambda other: other[0])][
+            : max(plans, len(firsts))
+        ]:
+            self.check()
+            plan = proposer.plan(proposal)
+            yield Candidate(plan, plan.place(self.habits, self.reach), doubt)
+
+    def _ranked(self, candidates: list[Candidate]) -> list[Candidate]:
+        return sorted(candidates, key=self._cost)
+
+    @cached_property
+    def _costs(self) -> dict[Candidate, float]:
+        return {}
+
+    def _cost(self, candidate: Candidate) -> float:
+        if candidate not in self._costs:
+            problem, placed = candidate.plan.problem, candidate.placed
+            energy = self.style.energy(problem)
+            self._costs[candidate] = float(
+                candidate.doubt
+                + STRAIN_WEIGHT * placed.strain
+                + SHRINK_WEIGHT * (1 - candidate.scales().min())
+                + ENERGY_WEIGHT * energy.total(energy.terms(placed.boxes[None], placed.height))[0]
+                + INVALID_COST * _faults(candidate)
+            )
+        return self._costs[candidate]
+
+    def _variations(self, candidate: Candidate) -> Iterator[Candidate]:
+        for doubt, centring, spacing in VARIATIONS:
+            self.check()
+            habits = self.habits
+            habits = replace(habits, centring=habits.centring + centring, gaps=habits.gaps * spacing)
+            yield Candidate(candidate.plan, candidate.plan.place(habits, self.reach), candidate.doubt + doubt)
+
+    def _different(self, ranked: list[Candidate], count: int) -> list[Design]:
+        """Suggestions that fit as well as the best one does; then other takes on the best; never a near copy."""
+        sound = [c for c in ranked if _fits(c)] or ranked
+        designs: list[Design] = []
+        seen: list[Floats] = []
+        refusals = []
+
+        def offers() -> Iterator[Candidate]:
+            yield from sound
+            for candidate in sound[: 1 + count // len(VARIATIONS)]:
+                yield from (other for other in self._variations(candidate) if _fits(other) or not _fits(candidate))
+
+        for candidate in offers():
+            problem = candidate.plan.problem
+            try:
+                design = candidate.design(self.reach)
+            except CannotFit as refusal:
+                refusals.append(refusal)
+                continue
+            boxes = np.array([(e.box.x, e.box.y, e.box.width, e.box.height) for e in design.elements if e.box])
+            boxes = boxes[np.argsort(problem.ids)]
+            if all(_likeness(boxes, other) < ALIKE_IOU for other in seen):
+                seen.append(boxes)
+                designs.append(design)
+            if len(designs) == count:
+                break
+        if not designs:
+            raise refusals[0]
+        return designs
+
+
+def _likeness(first: Floats, second: Floats) -> float:
+    """Mean IoU, with every box enlarged so that a nudge to a line of text does not count as a difference."""
+    slack = np.array([-12, -12, 24, 24])
+    return float(iou(first + slack, second + slack).mean())
+
+
+def _faults(candidate: Candidate) -> int:
+    problem, boxes = candidate.plan.problem, candidate.placed.boxes
+    return int(escaping(problem, boxes).sum()) + len(overlapping(problem, boxes))
+
+
+def _fits(candidate: Candidate) -> bool:
+    return bool(candidate.scales().min() > 0.97) and not _faults(candidate)
+
+
+def _reading_doubt(problem: Problem, chance: float) -> float:
+    """Its improbability, and more for each text that it puts on a fill of the text's own colour."""
+    fills, unreadable = {NO_PARENT: over(problem.canvas.color)}, 0
+    for index, (element, parent) in enumerate(zip(problem.elements, problem.parent.tolist(), strict=True)):
+        colour = over(element.color, fills[parent])
+        is_text = problem.label[index] == TEXT
+        fills[index] = fills[parent] if is_text else colour
+        unreadable += bool(is_text and element.color and contrast(colour, fills[parent]) < UNREADABLE)
+    return float(-READING_WEIGHT * np.log(max(chance, 1e-6)) + UNREADABLE_DOUBT * unreadable)

@@ -1,0 +1,1 @@
+"""Training the layout prior of the default method."""

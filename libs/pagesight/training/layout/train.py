@@ -1,0 +1,152 @@
+"""`pagesight train layout`: from finished pages to the layout prior."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from torch.utils.data import DataLoader, Dataset
+
+from pagesight.design import Design
+from pagesight.errors import InvalidInput
+from pagesight.layout.generate import features as f
+from pagesight.layout.generate.prior import GRAPH, KIND
+from pagesight.layout.generate.structure import FIRST_NODE
+from pagesight.models import Model, write_model
+from pagesight.training.export import to_onnx
+from pagesight.training.layout.card import card
+from pagesight.training.layout.examples import MOST_ELEMENTS, Example, Page, examples, vary
+from pagesight.training.layout.network import PriorNetwork
+from pagesight.training.loop import best_device, epochs
+
+Batch = list[Tensor]
+ALIGNED_PX = 1.6
+FAR_PAIR_WEIGHT = 0.1  # lines shared with neighbours, frames and margins matter most
+
+
+@dataclass(frozen=True)
+class Recipe:
+    epochs: int = 60
+    seed: int = 0
+    pages_per_batch: int = 32
+    width: int = 144
+    layers: int = 6
+    dropout: float = 0.1
+    learning_rate: float = 1.5e-3
+    weight_decay: float = 0.1
+
+
+class Batches(Dataset[Batch]):
+    """Every batch of a run, each made from its own seed and from pages of about one size."""
+
+    def __init__(self, pages: Sequence[Page], recipe: Recipe) -> None:
+        self.pages, self.recipe = pages, recipe
+        self.per_epoch = -(-len(pages) // recipe.pages_per_batch)
+        self.sizes = np.array([len(page.facts) for page in pages])
+
+    def __getitem__(self, step: int) -> Batch:
+        epoch, index = divmod(step, self.per_epoch)
+        shuffle = np.random.default_rng([self.recipe.seed, epoch])
+        by_size = np.argsort(self.sizes * np.exp(shuffle.normal(0, 0.2, len(self.pages))))
+        chosen = np.array_split(by_size, self.per_epoch)[shuffle.permutation(self.per_epoch)[index]]
+        rng = np.random.default_rng([self.recipe.seed, epoch, index])
+        small = by_size[: len(by_size) // 4 + 1]
+        varied = [vary(self.pages[i], self.pages[rng.choice(small)], rng) for i in chosen]
+        return collate([example for page in varied for example in examples(page, rng)])
+
+
+def collate(batch: Sequence[Example]) -> Batch:
+    longest = max(len(example.nodes) for example in batch)
+    tensors = []
+    for name, fill in zip(Example._fields, (0, -1, np.nan, np.nan, np.nan), strict=True):
+        arrays = [getattr(example, name) for example in batch]
+        padded = np.full((len(batch), longest, longest if name == "beside" else arrays[0].shape[1]), fill, np.float32)
+        for row, array in zip(padded, arrays, strict=True):
+            row[: array.shape[0], : array.shape[1]] = array
+        tensors.append(torch.from_numpy(padded))
+    return tensors
+
+
+def losses(network: torch.nn.Module, batch: Batch) -> Tensor:
+    """(3,) pinball loss of the quantities, and cross-entropy of side-by-side pairs and of shared lines."""
+    nodes, links, quantities, lines, beside = batch
+    with torch.autocast(nodes.device.type, torch.bfloat16, enabled=nodes.is_cuda):
+        quantiles, logits = network(nodes, links)
+    miss = quantities.nan_to_num()[..., None] - quantiles
+    levels = torch.linspace(f.QUANTILES[0], f.QUANTILES[-1], len(f.QUANTILES), device=miss.device)
+    pinball = _mean(torch.maximum(levels * miss, (levels - 1) * miss).sum(-1), quantities.isfinite().float())
+
+    index = links[..., f.INDEX]
+    steps = index[:, None] - index[:, :, None]
+    entropy = binary_cross_entropy_with_logits(logits[..., f.BESIDE], beside.nan_to_num(), reduction="none")
+    structure = _mean(entropy, beside.isfinite() * steps.abs().clamp(min=1).rsqrt())
+
+    apart = (lines[:, :, None] - lines[:, None]).abs()
+    near = (index < FIRST_NODE)[:, :, None]
+    for column in (f.UP, f.FRAME, f.PREVIOUS):
+        near = near | (index[:, :, None] == links[:, None, :, column])
+    weight = (torch.where(near, 1, FAR_PAIR_WEIGHT) * (steps > 0))[..., None] * apart.isfinite()
+    entropy = binary_cross_entropy_with_logits(logits[..., f.LINES], (apart < ALIGNED_PX).float(), reduction="none")
+    return torch.stack([pinball, structure, _mean(entropy, weight)])
+
+
+def _mean(values: Tensor, weights: Tensor) -> Tensor:
+    return (values * weights).sum() / weights.sum().clamp(min=1)
+
+
+def _loader(batches: Batches, first_epoch: int, on_gpu: bool) -> Iterator[Batch]:
+    steps = range(first_epoch * batches.per_epoch, batches.recipe.epochs * batches.per_epoch)
+    workers = (os.cpu_count() or 1) - 1 if on_gpu else 0
+    loader = DataLoader(batches, None, sampler=steps, num_workers=workers, generator=torch.Generator())
+    return iter(loader)
+
+
+def train(designs: Sequence[Design], out: Path, recipe: Recipe) -> Model:
+    pages = [Page.of(design) for design in designs if 2 <= len(design.elements) <= MOST_ELEMENTS]
+    if not pages:
+        raise InvalidInput(
+            f"No training page has 2 to {MOST_ELEMENTS} elements.", fix="Capture pages screen by screen."
+        )
+    device, batches = best_device(), Batches(pages, recipe)
+    torch.manual_seed(recipe.seed)
+    network = PriorNetwork(batches[0][0].shape[-1], recipe.width, recipe.layers, dropout=recipe.dropout).to(device)
+    steps = recipe.epochs * batches.per_epoch
+    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(1 - min(1, 10 / steps)))
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=recipe.weight_decay, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, recipe.learning_rate, max(steps, 20), pct_start=0.1)
+    state = {"network": network, "average": average, "optimiser": optimiser, "schedule": schedule}
+    stream = None
+    for epoch in epochs(recipe.epochs, state, out / "layout.checkpoint", recipe.seed, f"{len(pages)} pages, {recipe}"):
+        stream = stream or _loader(batches, epoch.index, device.type == "cuda")
+        total = torch.zeros(3, device=device)
+        for _ in range(batches.per_epoch):
+            parts = losses(network, [tensor.to(device) for tensor in next(stream)])
+            optimiser.zero_grad()
+            parts.sum().backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
+            optimiser.step()
+            schedule.step()
+            average.update_parameters(network)
+            total += parts.detach()
+        epoch.status = "distances {:.3f}, structure {:.3f}, lines {:.3f}".format(*total / batches.per_epoch)
+    return _export(average.module, pages, out, recipe)
+
+
+def _export(network: torch.nn.Module, pages: Sequence[Page], out: Path, recipe: Recipe) -> Model:
+    rng = np.random.default_rng(recipe.seed)
+    samples = [collate(examples(pages[0], rng)), collate(examples(pages[-1], rng)[1:])]
+    nodes = {0: "structures", 1: "nodes"}
+    graph = to_onnx(
+        network,
+        [{"nodes": sample[0], "links": sample[1]} for sample in samples],
+        ["quantiles", "logits"],
+        {"nodes": nodes, "links": nodes, "quantiles": nodes, "logits": nodes | {2: "nodes"}},
+        half=True,
+    )
+    text = card(len(pages), sum(p.numel() for p in network.parameters()), recipe.epochs, recipe.seed)
+    return write_model(out, KIND, "pair-transformer", {GRAPH: graph}, {}, text)

@@ -1,0 +1,18 @@
+"""The layout service's models, loaded once."""
+
+from pagesight.kit.service import Service
+from pagesight.layout.generate.prior import Prior
+from pagesight.layout.references import Library
+from pagesight.layout.styles import Style
+from pagesight.layout.styles.learning import Learner
+from pagesight.layout.suggest import Suggester
+
+
+class LayoutEngine:
+    def __init__(self, service: Service) -> None:
+        self.style = Style.load(service.model("style"))
+        """The default style."""
+        self.learner = Learner(self.style)
+        self.library = Library(service.model("references"), service.runtime)
+        self.suggester = Suggester(Prior(service.model("layout"), service.runtime), self.style)
+        self.suggester.warm_up()
