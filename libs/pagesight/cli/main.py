@@ -13,11 +13,18 @@ from pagesight.errors import PageSightError
 # Each command, as "module:attribute" under pagesight.cli. The attribute is a function or a Typer.
 COMMANDS = {
     "serve": "serve:serve",
+    "layout": "layout:layout",
     "export": "export:export",
+    "train layout": "train_layout:train",
+    "evaluate sheet": "train_layout:sheet",
     "evaluate exports": "evaluate_output:exports",
     "evaluate render": "evaluate_output:render",
     "train style": "styles:train_style",
     "train references": "styles:train_references",
+    "evaluate trees": "evaluate_layouts:trees",
+    "evaluate layouts": "evaluate_layouts:layouts",
+    "evaluate optimisers": "evaluate_layouts:optimisers",
+    "check": "check:check",
     "models": "models:app",
     "datasets": "datasets:app",
     "capture": "capture:capture",

@@ -18,11 +18,12 @@ from pagesight.layout.problem import Problem
 from pagesight.layout.repair import repair
 from pagesight.layout.styles import Style
 from pagesight.layout.tidy import tidy
+from pagesight.layout.tidy.beliefs import SnapPrior
 
 
 class Suggester:
-    def __init__(self, prior: Prior, default_style: Style) -> None:
-        self.prior, self.default_style = prior, default_style
+    def __init__(self, prior: Prior, snap_prior: SnapPrior, default_style: Style) -> None:
+        self.prior, self.snap_prior, self.default_style = prior, snap_prior, default_style
 
     def warm_up(self) -> None:
         """Load the fonts and the solver, so that the first request does not."""
@@ -40,7 +41,7 @@ class Suggester:
         elif job.method == "paper":
             designs = [problem.design(*found) for found in optimise(problem, style, job, check)]
         elif job.mode == "tidy":
-            designs = [problem.design(boxes) for boxes in tidy(problem, job)]
+            designs = [problem.design(boxes) for boxes in tidy(problem, job, self.snap_prior)]
         else:
             designs = self._generate(job, problem, style, check)
         return [describe(design, style) for design in designs]

@@ -6,6 +6,7 @@ from pagesight.layout.references import Library
 from pagesight.layout.styles import Style
 from pagesight.layout.styles.learning import Learner
 from pagesight.layout.suggest import Suggester
+from pagesight.layout.tidy.beliefs import SnapPrior
 
 
 class LayoutEngine:
@@ -14,5 +15,6 @@ class LayoutEngine:
         """The default style."""
         self.learner = Learner(self.style)
         self.library = Library(service.model("references"), service.runtime)
-        self.suggester = Suggester(Prior(service.model("layout"), service.runtime), self.style)
+        prior = Prior(service.model("layout"), service.runtime)
+        self.suggester = Suggester(prior, SnapPrior(service.model("tidy"), service.runtime), self.style)
         self.suggester.warm_up()

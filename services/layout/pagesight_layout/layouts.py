@@ -9,6 +9,7 @@ from pagesight.kit.service import Engine, ServiceDep, check_wanted
 from pagesight_layout.engine import LayoutEngine
 
 router = APIRouter(tags=["layouts"])
+MODELS = {"generate": ("layout", "style"), "tidy": ("tidy", "style"), "paper": ("style",)}
 
 
 @router.post("/v1/layouts", response_model_exclude_none=True)
@@ -18,4 +19,4 @@ async def suggest_layouts(job: LayoutJob, service: ServiceDep, engine: Annotated
     service.settings.limits.check("suggestions", job.count, "count")
     stage = job.mode if job.method == "default" else job.method
     layouts = await service.run(stage, engine.suggester.suggest, job, check_wanted)
-    return LayoutReply(layouts=layouts, models={kind: service.models[kind] for kind in ("layout", "style")})
+    return LayoutReply(layouts=layouts, models={kind: service.models[kind] for kind in MODELS[stage]})
