@@ -16,6 +16,12 @@ class Limits(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=Tr
     """Elements in a design."""
     depth: PositiveInt = 32
     """Levels of nesting in a design."""
+    paper_elements: PositiveInt = 100
+    """Elements in a design for `method: paper`, whose time grows with their square."""
+    stored_styles: PositiveInt = 200
+    """Styles that one tenant keeps."""
+    stored_references: PositiveInt = 200
+    """Reference pages that one tenant keeps; every search reads them all."""
     suggestions: PositiveInt = 16
     """Layouts in a reply."""
     viewers: PositiveInt = 256

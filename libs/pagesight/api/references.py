@@ -9,7 +9,11 @@ from pagesight.api.styles import FinishedDesign, Name
 from pagesight.design import Design
 
 MOST_RESULTS = 100
-MOST_OWN = 1_000  # every search compares the query with all of a tenant's references
+LIBRARY_PREFIX, OWN_PREFIX = "library_", "own_"  # of ids
+
+
+def preview_path(name: str) -> str:
+    return f"/v1/references/{name}/preview"
 
 
 class Credit(Wire):
@@ -31,8 +35,22 @@ class ReferenceSummary(Wire):
 
 
 class Reference(ReferenceSummary):
-    design: Design
+    design: FinishedDesign
     """Its geometry: no text, colours or images."""
+
+
+class Paging(Wire):
+    offset: Annotated[int, Field(ge=0)] = 0
+    count: Annotated[int, Field(ge=1, le=MOST_RESULTS)] = 24
+
+
+class ReferenceQuery(Paging):
+    source: Literal["library", "own"] = "library"
+
+
+class PreviewQuery(Wire):
+    width: Annotated[int, Field(ge=32, le=1024)] = 480
+    """In pixels. A page more than four times as tall as it is wide comes out narrower."""
 
 
 class ReferenceList(Wire):
@@ -47,22 +65,23 @@ class ReferenceUpload(Wire):
     name: Name | None = None
 
 
-class SearchOptions(Wire):
-    design: FinishedDesign
-    """A page or a rough sketch like the one wanted."""
+class SearchRequest(Wire):
+    design: Design
+    """A page or a rough sketch like the one wanted. Without boxes, its first suggested layout stands for it."""
     count: Annotated[int, Field(ge=1, le=MOST_RESULTS)] = 8
     source: Literal["all", "library", "own"] = "all"
 
 
-class SearchJob(SearchOptions):
+class SearchJob(SearchRequest):
     """What the gateway sends to the layout service: the query with its tree, and the caller's own references."""
 
-    own: Annotated[list[Reference], Field(max_length=MOST_OWN)] = Field(default_factory=list)
+    design: FinishedDesign
+    own: list[Reference] = Field(default_factory=list)
 
 
 class Match(ReferenceSummary):
     distance: float
-    """Between the two pages' codes, with a surcharge for labels that the reference lacks. 0 is the same page."""
+    """Between the two pages' codes, with surcharges for labels that the reference lacks and for another width."""
 
 
 class SearchReply(Reply):

@@ -3,13 +3,14 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, TypeAdapter, ValidatorFunctionWrapHandler, WrapValidator
 from pydantic_core import PydanticCustomError
 
 from pagesight.api.base import Reply, Seed, Wire
 from pagesight.design import Design, Id
 
 MOST_REFERENCES = 16
+_ID = TypeAdapter[str](Id)
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 
 
@@ -21,7 +22,17 @@ def _finished(design: Design) -> Design:
     return design
 
 
+def _id_or_design(value: object, handler: ValidatorFunctionWrapHandler) -> object:
+    """Checks an object as a design alone, so that its faults are not reported as "not a string"."""
+    return handler(
+        _finished(Design.model_validate(value)) if isinstance(value, dict | Design) else _ID.validate_python(value)
+    )
+
+
 FinishedDesign = Annotated[Design, AfterValidator(_finished)]
+References = Annotated[
+    list[Annotated[Id | Design, WrapValidator(_id_or_design)]], Field(min_length=1, max_length=MOST_REFERENCES)
+]
 
 
 class InlineStyle(Wire):
@@ -35,7 +46,7 @@ class InlineStyle(Wire):
 
 
 class StyleRequest(Wire):
-    references: Annotated[list[Id | Design], Field(min_length=1, max_length=MOST_REFERENCES)]
+    references: References
     """Pages to learn from: ids from /v1/references, or finished designs."""
     name: Name | None = None
     """A name for people."""

@@ -11,8 +11,8 @@ from pagesight.api.references import (
     ReferenceList,
     ReferenceSummary,
     ReferenceUpload,
-    SearchOptions,
     SearchReply,
+    SearchRequest,
 )
 from pagesight.api.styles import StoredStyle, StyleList, StyleRequest
 from pagesight.api.trees import TreeReply, TreeRequest
@@ -59,7 +59,7 @@ class Calls:
     style = Once(id_call("GET", "/v1/styles/{}", parsed(StoredStyle)))
     delete_style = Once(id_call("DELETE", "/v1/styles/{}", _nothing))
 
-    search_references = Once(json_call("/v1/references/search", SearchOptions, parsed(SearchReply)))
+    search_references = Once(json_call("/v1/references/search", SearchRequest, parsed(SearchReply)))
     add_reference = Once(json_call("/v1/references", ReferenceUpload, parsed(ReferenceSummary)))
     references = Once(plain_call("GET", "/v1/references", parsed(ReferenceList)))
     reference = Once(id_call("GET", "/v1/references/{}", parsed(Reference)))

@@ -39,7 +39,7 @@ class Suggester:
         if not len(problem):
             designs = [problem.design(problem.boxes)]
         elif job.method == "paper":
-            designs = [problem.design(*found) for found in optimise(problem, style, job, check)]
+            designs = [problem.design(*found) for found in optimise(problem, style, job, check, job.fonts)]
         elif job.mode == "tidy":
             designs = [problem.design(boxes) for boxes in tidy(problem, job, self.snap_prior)]
         else:

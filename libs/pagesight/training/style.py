@@ -10,8 +10,8 @@ from pagesight.api.references import Credit
 from pagesight.datasets import Page
 from pagesight.layout.energies import TERMS
 from pagesight.layout.problem import Problem
-from pagesight.layout.styles.learning import ROUNDS, geometry, rounds
-from pagesight.layout.styles.style import STYLE_FILE, Style
+from pagesight.layout.styles.learning import ROUNDS, rounds
+from pagesight.layout.styles.style import STYLE_FILE, Style, geometry
 from pagesight.models import Model, write_model
 from pagesight.training.references.credits import credit_table, read_credited
 
@@ -22,8 +22,8 @@ HEAD_START = {"overlap": 30.0, "ordering": 10.0}
 CARD = """# Default style
 
 The weights of the 44 layout energies, with the geometry of the {count} pages that they were learned from by nonlinear
-inverse optimisation (Kikuchi et al. 2021, equations 7 and 8; seed {seed}). Layouts are ranked by it when a request names no
-style, and it is the prior of every style that callers learn. `pagesight train style` makes it.
+inverse optimisation (Kikuchi et al. 2021, equations 7 and 8; seed {seed}). Layouts are ranked by it when a request
+names no style, and it is the prior of every style that callers learn. `pagesight train style` makes it.
 
 The pages are screens of public website templates, taken one family at a time. Their labels and trees come from
 rules, so some are wrong. Only boxes, labels, font sizes and trees are kept. docs/styles.md has the figures.

@@ -17,6 +17,8 @@ async def suggest_layouts(job: LayoutJob, service: ServiceDep, engine: Annotated
     """Valid layouts of a design whose tree and style are already resolved, best first."""
     service.settings.limits.check_design(job.design)
     service.settings.limits.check("suggestions", job.count, "count")
+    if job.method == "paper":
+        service.settings.limits.check("paper_elements", len(job.design.elements), "design.elements")
     stage = job.mode if job.method == "default" else job.method
     layouts = await service.run(stage, engine.suggester.suggest, job, check_wanted)
     return LayoutReply(layouts=layouts, models={kind: service.models[kind] for kind in MODELS[stage]})

@@ -15,8 +15,8 @@ NAMES = (
     "align_consistency",
 )
 
-# The offset that costs a half in the coarse terms: about one line of body text.
-COARSE_PX = 16.0
+# The offset that costs a half in the coarse terms: wide enough to pull from across a column.
+COARSE_PX = 64.0
 # Closer than this, two lines read as an attempt at alignment; further apart, as a choice.
 NEARLY_PX = 8.0
 

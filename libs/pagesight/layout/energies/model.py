@@ -50,7 +50,7 @@ class Energy:
             *self.position(population, own),
             *overlap.terms(population),
         ]
-        return np.array(columns, np.float64).T
+        return np.array(columns, np.float64).T.clip(0, 1)  # rounding may overstep
 
     def position(self, population: Population, own: Floats) -> list[Floats]:
         """The two position terms, which the flat baseline replaces."""

@@ -37,7 +37,6 @@ def _covered(a: Floats, b: Floats) -> Floats:
 
 
 def _misplaced(earlier: Floats, later: Floats) -> Floats:
-    """The cost of moving `later` below `earlier`, or to its right and not above it."""
-    to_below = earlier[4] - later[3]
-    to_right = np.maximum(earlier[1] - later[0], earlier[3] - later[5])
+    """The cost of moving `later` until it starts below the centre of `earlier`, or to the right of it."""
+    to_below, to_right = earlier[4] - later[3], earlier[1] - later[0]
     return saturate(np.maximum(np.minimum(to_below, to_right), 0), ORDER_PX)

@@ -15,7 +15,4 @@ def terms(masks: Floats, reference: Floats) -> list[Floats]:
     """
     shared = np.minimum(masks, reference[:, None]).sum(axis=(2, 3))
     both = masks.sum(axis=(2, 3)) + reference.sum(axis=(1, 2))[:, None]
-    return [
-        np.maximum(1 - ratio(2 * shared[part].sum(axis=0), both[part].sum(axis=0)), 0)
-        for part in (slice(-1), slice(-1, None))
-    ]
+    return [1 - ratio(2 * shared[part].sum(axis=0), both[part].sum(axis=0)) for part in (slice(-1), slice(-1, None))]

@@ -5,6 +5,7 @@ import numpy as np
 from pagesight.arrays import Bools
 from pagesight.layout.paper.originals import original_sizes, page_height
 from pagesight.layout.problem import NO_GROUP, NO_PARENT, Problem
+from pagesight.text import Fonts
 
 SMALLEST_SCALE, LARGEST_SCALE = 0.5, 2.0  # of the original height: the authors' bounds
 
@@ -22,13 +23,15 @@ class Bounds:
         before, after: how far the siblings that it leads reach past its two edges.
     """
 
-    def __init__(self, problem: Problem, movable: Bools | None = None, reach: float | None = None) -> None:
+    def __init__(
+        self, problem: Problem, movable: Bools | None = None, reach: float | None = None, fonts: Fonts | None = None
+    ) -> None:
         """Elements that have a box stay put unless `movable` (N,), and no edge strays more than `reach` pixels."""
         self.problem = problem
         boxes, placed = problem.boxes, np.isfinite(problem.boxes[:, 0])
         held = placed & ~movable if movable is not None else np.zeros_like(placed)
         at_box_size = held | (problem.group != NO_GROUP) | (placed & (problem.size_locked | (reach is not None)))
-        self.original = np.where(at_box_size[:, None], boxes[:, 2:], original_sizes(problem))
+        self.original = np.where(at_box_size[:, None], boxes[:, 2:], original_sizes(problem, fonts))
         self.page = np.array([problem.canvas.width, page_height(problem, self.original)])
         self.keeps_ratio = np.isfinite(self.original[:, 0])
         self.sized = problem.size_locked | held | (problem.group != NO_GROUP)

@@ -13,7 +13,9 @@ Objective = Callable[[Floats], Floats]
 
 WIDE_STEP, NEAR_STEP = 0.15, 0.02  # first step sizes, in sides of the cube: to search afresh, and around a layout
 LEDGE = 0.04  # this much of the search space lies flat on each face of the cube, so that "flush" can be hit exactly
-FULL_COVARIANCE_PARAMETERS = 300  # past this, a full matrix learns too slowly to pay for its eigenvectors
+# Both reach lower energies within 1,000 generations than `cma`'s defaults: twice its population, and a covariance
+# that is diagonal at first, since a full one needs thousands of generations to learn each parameter's scale.
+POPULATION, DIAGONAL_GENERATIONS = 32, 700
 SETTLED = 1e-6  # a run has converged once a generation's energies differ by less than this share
 EIGEN_GENERATIONS = 10  # between decompositions of the covariance, which changes by under 1% a generation
 FEWEST_PARAMETERS = 2  # `cma` does not search a line
@@ -58,9 +60,8 @@ def fold(points: Floats) -> Floats:
 
 
 def _strategy(mean: Floats, step: float, rng: np.random.Generator) -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # it misses matplotlib
-        import cma  # takes most of a second, which the default method should not wait for
+    warnings.filterwarnings("ignore", module=r"cma\b")  # it misses matplotlib, and remarks on long steps
+    import cma  # takes most of a second, which the default method should not wait for
 
     settings = {
         "seed": np.nan,  # leaves NumPy's global generator alone
@@ -68,6 +69,7 @@ def _strategy(mean: Floats, step: float, rng: np.random.Generator) -> Any:
         "verbose": -10,  # prints nothing, writes no logs and reads no signals file
         "AdaptSigma": cma.sigma_adaptation.CMAAdaptSigmaCSA,  # its choice for large problems uses the global generator
         "updatecovwait": EIGEN_GENERATIONS,
-        "CMA_diagonal": len(mean) > FULL_COVARIANCE_PARAMETERS,
+        "CMA_diagonal": DIAGONAL_GENERATIONS,
+        "popsize": POPULATION,
     }
     return cma.CMAEvolutionStrategy(mean, step, settings)

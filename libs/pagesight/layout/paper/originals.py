@@ -6,7 +6,7 @@ from pagesight.arrays import Floats
 from pagesight.design import Element
 from pagesight.layout.energies.scene import LINE_HEIGHT
 from pagesight.layout.problem import NO_PARENT, Problem
-from pagesight.text import shape
+from pagesight.text import Fonts, shape_element
 
 FONT_PX = (12, 14, 17, 25, 44)  # the median font size of each importance on the training pages
 AREA_PX2 = (256, 4_000, 25_000, 100_000, 520_000)  # and the median area of the other labels
@@ -16,7 +16,7 @@ PADDING_EM = (2.0, 1.6)  # around the caption of a button or a field: both sides
 ROOM = 2.0  # the area that a container or a page needs, over the area of its children
 
 
-def original_sizes(problem: Problem) -> Floats:
+def original_sizes(problem: Problem, fonts: Fonts | None = None) -> Floats:
     """(N, 2) the given size, or one that suits the importance or the text. NaN where a parent wraps its children."""
     sizes = problem.sizes.copy()
     for index in np.flatnonzero(np.isnan(sizes[:, 0])):
@@ -25,7 +25,7 @@ def original_sizes(problem: Problem) -> Floats:
             height = _height_at_ratio(element, element.aspect_ratio)
             sizes[index] = height * element.aspect_ratio, height
         elif problem.is_leaf[index]:
-            sizes[index] = _text_size(element, problem.canvas.width)
+            sizes[index] = _text_size(element, problem.canvas.width, fonts)
     return sizes
 
 
@@ -62,12 +62,12 @@ def _height_at_ratio(element: Element, ratio: float) -> float:
     return float(np.sqrt(AREA_PX2[_importance(element)] / ratio))
 
 
-def _text_size(element: Element, widest: float) -> tuple[float, float]:
+def _text_size(element: Element, widest: float, fonts: Fonts | None) -> tuple[float, float]:
     if not element.text:  # a container that was given no children after all
         side = float(np.sqrt(AREA_PX2[_importance(element)]))
         return side, side
     size, style = font_size(element), element.style
-    paragraph = shape(element.text, style.font_family if style else None, (style and style.font_weight) or 400)
+    paragraph = shape_element(element, fonts)
     width = max(min(paragraph.width(size), MEASURE_EM * size, widest), paragraph.min_width(size), size)
     height = paragraph.height(width, size, style.line_height if style else None)
     across, down = (0, 0) if element.label == "text" else PADDING_EM

@@ -44,13 +44,12 @@ def objective(energy: Energy, parameters: Parameters, near: bool = False) -> Obj
     """Equation 2 as a function of the parameters, with the extra terms that the controls need."""
     bounds, problem = parameters.bounds, energy.problem
     may_escape = bool((bounds.sized | bounds.pinned).any())
-    placed = np.flatnonzero(np.isfinite(problem.boxes[:, 0]) & near)
 
     def score(points: Floats) -> Floats:
         boxes = parameters.boxes(points)
         total = energy.total(energy.terms(boxes, float(bounds.page[1])))
-        if len(placed):
-            total += straying(boxes[:, placed], problem.boxes[placed])
+        if near:
+            total += straying(boxes, problem.boxes)
         if may_escape:
             page = np.broadcast_to([0, 0, *bounds.page], (len(boxes), 1, 4))
             inner, outer = corners(boxes), corners(np.concatenate([boxes, page], axis=1)[:, problem.parent])
@@ -61,10 +60,10 @@ def objective(energy: Energy, parameters: Parameters, near: bool = False) -> Obj
 
 
 def straying(boxes: Floats, given: Floats) -> Floats:
-    """Section 6.1's quadratic penalty on movement and scaling: (P, n, 4) against (n, 4), to (P,)."""
+    """Section 6.1's quadratic penalty on movement and scaling: (P, N, 4) against (N, 4) or NaN, to (P,)."""
     moved = (boxes[..., :2] + boxes[..., 2:] / 2 - given[:, :2] - given[:, 2:] / 2) / MOVE_PX
     scaled = np.log(boxes[..., 2:] / given[:, 2:]) / SCALE_LOG
-    return np.asarray((np.square(moved).sum(axis=-1) + np.square(scaled).mean(axis=-1)).mean(axis=-1))
+    return np.asarray(np.nan_to_num(np.square(moved).sum(axis=-1) + np.square(scaled).mean(axis=-1)).mean(axis=-1))
 
 
 def in_reading_order(parameters: Parameters) -> Floats:

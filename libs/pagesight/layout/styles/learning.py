@@ -5,59 +5,61 @@ layouts that CMA-ES has met, its rivals, so the minimum is a product with a smal
 turns: the search finds what beats the references under the new weights, and the descent answers it.
 """
 
+import hashlib
+import threading
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from pagesight.api.styles import StyleJob
 from pagesight.arrays import Floats
-from pagesight.design import Canvas, Design, Element
-from pagesight.design.element import LONGEST_PX
 from pagesight.layout.energies import Energy
-from pagesight.layout.energies.scene import lines_of
 from pagesight.layout.paper.bounds import Bounds
 from pagesight.layout.paper.evolution import NEAR_STEP, WIDE_STEP, Runs
 from pagesight.layout.paper.parameters import Parameters
 from pagesight.layout.paper.search import in_reading_order
 from pagesight.layout.problem import Problem
-from pagesight.layout.styles.style import Style
+from pagesight.layout.styles.style import Style, geometry
 
 ROUNDS = 6
 GENERATIONS = 50  # of CMA-ES in a round, for each reference
-ELEMENT_GENERATIONS = 6_000  # in a round, over all references: large or many references get fewer generations each
-FEWEST_GENERATIONS = 4
+# The work of one generation, in elements: a fixed part, the elements, and the pairs of siblings.
+FIXED_WORK, PAIRS_PER_ELEMENT = 30, 40
+ROUND_WORK = 12_000
+REMEMBERED = 256  # an editor sends the same references with every request
 DESCENT_STEPS = 25  # in a round
 # Equation 7 is least when every weight is 0, so log weights are tied to those of a prior style. At this strength
 # one reference moves a weight by a factor of about three; more references loosen the tie.
-PRIOR_STRENGTH = 1e-3
+PRIOR_STRENGTH = 4e-4
 LONGEST_STEP, SHORTEST_STEP = 1.0, 1e-3  # of the line search: the largest change of any log weight
 SUFFICIENT_DECREASE = 1e-4  # Armijo's usual constant
 SMALLEST_WEIGHT = 1e-5  # the last digit on the wire; a prior of 0 has no logarithm
 
 
-def learn(references: Sequence[Design], prior: Style, seed: int, check: Callable[[], None] = lambda: None) -> Style:
-    """The style of these finished pages. `check` is called often, and may raise to stop the work."""
-    style = Style(prior.weights, tuple(geometry(Problem.build(design)) for design in references))
-    elements = sum(len(page) for page in style.references)
-    generations = int(np.clip(ELEMENT_GENERATIONS // elements, FEWEST_GENERATIONS, GENERATIONS))
-    *_, weights = rounds([style.energy(page) for page in style.references], seed, generations, check)
-    return Style(weights, style.references)
+class Learner:
+    """Learns callers' styles, starting from a prior. It remembers recent weights by a hash, and never the pages."""
+
+    def __init__(self, prior: Style) -> None:
+        self._prior = prior
+        self._recent: dict[str, Floats] = {}
+        self._lock = threading.Lock()
+
+    def learn(self, job: StyleJob, check: Callable[[], None] = lambda: None) -> Style:
+        """The style of the job's pages. `check` is called often, and may raise to stop the work."""
+        start = Style(self._prior.weights, tuple(geometry(Problem.build(design)) for design in job.references))
+        key = hashlib.sha256(job.model_dump_json().encode()).hexdigest()
+        if (weights := self._recent.get(key)) is None:
+            energies = [start.energy(page) for page in start.references]
+            *_, weights = rounds(energies, job.seed, generations_for(start.references), check)
+            with self._lock:
+                self._recent = dict([*self._recent.items(), (key, weights)][-REMEMBERED:])
+        return Style(weights, start.references)
 
 
-def geometry(page: Problem) -> Problem:
-    """A finished page without its ids, text, colours, images, locks or groups."""
-    elements = tuple(
-        Element(
-            id=str(index),
-            label=element.label,
-            box=element.box,
-            importance=int(page.importance[index]),
-            font_size=element.font_size,
-            lines=lines_of(element) if element.label == "text" else None,
-        )
-        for index, element in enumerate(page.elements)
-    )
-    height = page.height(page.boxes)
-    return Problem(Canvas(width=page.canvas.width, height=min(height, LONGEST_PX)), elements, page.parent)
+def generations_for(references: Sequence[Problem]) -> int:
+    """Generations in a round, so that large or many references take little longer than three ordinary ones."""
+    work = sum(FIXED_WORK + len(page) + len(page.sibling_pairs[0]) // PAIRS_PER_ELEMENT for page in references)
+    return int(np.clip(ROUND_WORK // work, 1, GENERATIONS))
 
 
 def rounds(

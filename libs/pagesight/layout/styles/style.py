@@ -2,17 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from pagesight.api.styles import InlineStyle
 from pagesight.arrays import Floats
+from pagesight.design import Canvas, Element
+from pagesight.design.element import LONGEST_PX
 from pagesight.errors import InvalidInput
 from pagesight.layout.energies import TERMS, Energy, by_name
 from pagesight.layout.energies.masks import page_masks
+from pagesight.layout.energies.scene import lines_of
 from pagesight.layout.problem import Problem
-from pagesight.models import Model
+
+if TYPE_CHECKING:  # the gateway has no ONNX Runtime
+    from pagesight.models import Model
 
 STYLE_FILE = "style.json"
 
@@ -36,7 +41,7 @@ class Style:
         return cls(weights, tuple(Problem.build(design) for design in style.references))
 
     @classmethod
-    def load(cls, model: Model) -> Self:
+    def load(cls, model: "Model") -> Self:
         """From a model folder of the kind `style`."""
         return cls.from_wire(InlineStyle.model_validate_json(model.read(STYLE_FILE)))
 
@@ -52,3 +57,20 @@ class Style:
     def energy(self, problem: Problem) -> Energy:
         """The energy of this style for the candidates of one problem."""
         return Energy(problem, self.weights, self.mask)
+
+
+def geometry(page: Problem) -> Problem:
+    """A finished page without its ids, text, colours, images, locks or groups."""
+    elements = tuple(
+        Element(
+            id=str(index),
+            label=element.label,
+            box=element.box,
+            importance=int(page.importance[index]),
+            font_size=element.font_size,
+            lines=lines_of(element) if element.label == "text" else None,
+        )
+        for index, element in enumerate(page.elements)
+    )
+    height = min(page.height(page.boxes), LONGEST_PX)
+    return Problem(Canvas(width=page.canvas.width, height=height), elements, page.parent)

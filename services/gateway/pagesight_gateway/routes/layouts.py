@@ -26,6 +26,8 @@ async def prepare_job(call: Call, request: LayoutRequest) -> tuple[LayoutJob, di
     """The request with its trees, style and fonts resolved, and the versions of the models that took part."""
     call.settings.limits.check_design(request.design)
     call.settings.limits.check("suggestions", request.count, "count")
+    if request.method == "paper":
+        call.settings.limits.check("paper_elements", len(request.design.elements), "design.elements")
     explores = request.mode == "generate" and request.method == "default" and request.scope is None
     count = min(READINGS, request.count) if explores else 1
     tree = await ask_for_tree(
