@@ -56,7 +56,7 @@ class Runs:
 
 def fold(points: Floats) -> Floats:
     """Reflect unbounded points into the unit cube. `cma`'s own handling of bounds would double its time."""
-    return np.clip((1 - np.abs(1 - points % 2)) * (1 + 2 * LEDGE) - LEDGE, 0, 1)
+    return np.asarray((1 - np.abs(1 - points % 2)) * (1 + 2 * LEDGE) - LEDGE).clip(0, 1)
 
 
 def _strategy(mean: Floats, step: float, rng: np.random.Generator) -> Any:
