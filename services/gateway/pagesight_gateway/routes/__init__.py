@@ -1,12 +1,17 @@
 """The gateway's routes, one module a topic, in the order that the API docs show them."""
 
-from pagesight_gateway.routes import assets, exports, operations, references, styles, trees
+from pagesight_gateway.routes import assets, builders, exports, layouts, operations, references, studio, styles, trees
 
 ROUTERS = [
+    attention.router,
+    analyses.router,
     trees.router,
+    layouts.router,
     exports.router,
     styles.router,
     references.router,
+    studio.router,
     assets.router,
+    builders.router,
     operations.router,
 ]
