@@ -1,6 +1,18 @@
 """The gateway's routes, one module a topic, in the order that the API docs show them."""
 
-from pagesight_gateway.routes import assets, builders, exports, layouts, operations, references, studio, styles, trees
+from pagesight_gateway.routes import (
+    analyses,
+    assets,
+    attention,
+    builders,
+    exports,
+    layouts,
+    operations,
+    references,
+    studio,
+    styles,
+    trees,
+)
 
 ROUTERS = [
     attention.router,
