@@ -9,6 +9,7 @@ from pydantic import Field
 
 from pagesight.api.base import Reply, Seed, Wire
 from pagesight.design import Box, Id, Label
+from pagesight.limits import Limits
 
 Share = Annotated[float, Field(ge=0, le=1)]
 MapPicture = Literal["heatmap", "overlay", "fog"]
@@ -23,11 +24,26 @@ class PageOptions(Wire):
 
 
 class ViewingOptions(Wire):
-    viewers: Annotated[int, Field(ge=1)] = 48
+    viewers: Annotated[int, Field(ge=1, lt=2**31)] = 48
     """Simulated viewers of each screen."""
     seconds: Annotated[float, Field(ge=0.1)] = 5
     """How long each of them looks at it."""
     seed: Seed = 0
+
+    def check(self, limits: Limits) -> None:
+        limits.check("viewers", self.viewers, "viewers")
+        limits.check("seconds", self.seconds, "seconds")
+
+
+class SurveyOptions(PageOptions):
+    """What the gateway tells the saliency service."""
+
+    width: Annotated[float, Field(ge=1, le=16_384)] | None = None
+    """The page's width, where a design gives it."""
+    height: Annotated[float, Field(ge=1, le=2_000_000)] | None = None
+    """The page's height, where the image was drawn from a design."""
+    blend: bool = True
+    """Whether to predict between the screens too, which a map of the whole page needs to have no seams."""
 
 
 class SaliencyOptions(PageOptions):

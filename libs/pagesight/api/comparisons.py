@@ -12,7 +12,7 @@ Measure = Literal["attention_share", "relative_attention", "seen_1s", "seen_3s",
 
 
 class ComparisonOptions(PageOptions, ViewingOptions):
-    viewers: Annotated[int, Field(ge=2)] = 192
+    viewers: Annotated[int, Field(ge=2, lt=2**31)] = 192
     """Simulated viewers of each screen. More of them give narrower intervals."""
     seconds: Annotated[float, Field(ge=5)] = 5
     """How long each viewer looks at a screen: at least the 5 s that `seen_5s` needs."""

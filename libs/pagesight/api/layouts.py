@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Base64Bytes, Field
 
 from pagesight.api.base import Reply, Seed, Wire
+from pagesight.api.goals import Goals, GoalSummary, Outcome
 from pagesight.api.structure import Node
 from pagesight.api.styles import InlineStyle, References
 from pagesight.api.trees import Method, Reading
@@ -30,6 +31,8 @@ class LayoutRequest(LayoutOptions):
     """The id of a stored style."""
     references: References | None = None
     """Pages to take the style from: ids from /v1/references, or finished designs."""
+    goals: Goals | None = None
+    """Where visitors should look. Places, sizes and spacing change to achieve it, within `max_change`."""
 
 
 class LayoutJob(LayoutOptions):
@@ -53,6 +56,8 @@ class Layout(Wire):
     """Each energy term before weighting."""
     structure: Node
     """Its rows, columns, gaps and padding, as flexbox."""
+    attention: Outcome | None = None
+    """With `goals`: before and after."""
 
     @property
     def design(self) -> Design:
@@ -62,3 +67,5 @@ class Layout(Wire):
 class LayoutReply(Reply):
     layouts: list[Layout]
     """Best first."""
+    goals: GoalSummary | None = None
+    """With `goals`: how the search went."""

@@ -13,9 +13,18 @@ from pagesight.errors import PageSightError
 # Each command, as "module:attribute" under pagesight.cli. The attribute is a function or a Typer.
 COMMANDS = {
     "serve": "serve:serve",
+    "analyze": "analyze:analyze",
     "layout": "layout:layout",
     "export": "export:export",
+    "train saliency": "train_attention:saliency",
+    "train gaze": "train_attention:gaze",
+    "evaluate saliency": "evaluate_attention:saliency",
+    "evaluate gaze": "evaluate_attention:gaze",
+    "train tree": "train_tree:tree",
+    "train tree-paper": "train_tree:tree_paper",
+    "train tidy": "train_tree:tidy",
     "train layout": "train_layout:train",
+    "train percentiles": "train_percentiles:percentiles",
     "evaluate sheet": "train_layout:sheet",
     "evaluate exports": "evaluate_output:exports",
     "evaluate render": "evaluate_output:render",
@@ -28,6 +37,7 @@ COMMANDS = {
     "models": "models:app",
     "datasets": "datasets:app",
     "capture": "capture:capture",
+    "figma": "figma:figma",
 }
 GROUPS = {
     "train": "Train a model from a data folder.",

@@ -14,6 +14,7 @@ from pagesight.errors import InvalidInput, TooLarge
 from pagesight.limits import Limits
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF")
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".avif")  # only for finding files in a folder
 DEFAULT_MAX_PIXELS = Limits().image_pixels
 BAND_PIXELS = 4_000_000  # converted at a time, so that a huge capture is never held twice
 # What turns each EXIF orientation upright. From 5 on, width and height change places.

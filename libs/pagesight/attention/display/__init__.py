@@ -1,0 +1,1 @@
+"""Attention as pictures, reports and tables."""
