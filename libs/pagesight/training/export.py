@@ -25,11 +25,13 @@ def to_onnx(
     outputs: Sequence[str],
     dynamic_axes: Mapping[str, Mapping[int, str]] | None = None,
     half: bool = False,
+    keep_names: bool = False,
 ) -> bytes:
     """Trace on the first example and check on all of them; give several sizes where axes are dynamic.
 
     An example maps input names to tensors, in the order of `forward`'s arguments.
     With `half`, weights are stored in 16 bits and widened when the model loads.
+    With `keep_names`, they are stored unfused under the module's own names, for `load_weights`.
     """
     module = copy.deepcopy(module).cpu().float().eval()
     examples = [{name: tensor.cpu() for name, tensor in example.items()} for example in examples]
@@ -45,6 +47,7 @@ def to_onnx(
             dynamic_axes=dynamic_axes,
             opset_version=OPSET,
             dynamo=False,
+            do_constant_folding=not keep_names,
         )
     graph = _halve(file.getvalue()) if half else file.getvalue()
     session = Session(graph)
@@ -53,10 +56,26 @@ def to_onnx(
     return graph
 
 
+def load_weights(module: torch.nn.Module, *graphs: bytes) -> None:
+    """Put the weights of graphs exported with `keep_names` back into `module`, to train it further."""
+    weights = {}
+    for graph in (onnx.load_from_string(data).graph for data in graphs):
+        weights |= {t.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(t)) for t in graph.initializer}
+        copies = [node for node in graph.node if node.op_type == "Identity" and node.input[0] in weights]
+        weights |= {node.output[0]: weights[node.input[0]] for node in copies}  # equal tensors are stored once
+    try:
+        missing = module.load_state_dict(weights, strict=False).missing_keys
+    except RuntimeError as error:
+        raise BadModel(f"The model's weights have other shapes than this version's network: {error}") from error
+    if missing:
+        raise BadModel(f"The model lacks weights that this version's network needs, such as {missing[0]}.")
+
+
 def _halve(graph: bytes) -> bytes:
     model = onnx.load_from_string(graph)
     for tensor in model.graph.initializer:
-        if tensor.data_type == onnx.TensorProto.FLOAT and np.prod(tensor.dims) >= SMALLEST_HALVED:
+        is_weight = len(tensor.dims) > 1 and np.prod(tensor.dims) >= SMALLEST_HALVED
+        if tensor.data_type == onnx.TensorProto.FLOAT and is_weight:
             name, stored = tensor.name, f"{tensor.name}.half"
             tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).astype(np.float16), stored))
             model.graph.node.insert(0, helper.make_node("Cast", [stored], [name], to=onnx.TensorProto.FLOAT))

@@ -1,0 +1,1 @@
+"""Gaze paths: the light conditional Wasserstein GAN, and the PathGAN variants of Corradini et al. 2022."""
