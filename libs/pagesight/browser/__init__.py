@@ -9,22 +9,23 @@ from functools import cache
 from importlib.resources import files
 
 # A part comes after the parts that it imports.
-PARTS = ("rects", "colours", "looks", "texts", "paints", "containment", "metadata", "images", "measure")
-PUBLIC = ("measure",)
+MEASURING_PARTS = ("rects", "colours", "looks", "texts", "paints", "containment", "metadata", "images", "measure")
+PARTS = (*MEASURING_PARTS, "flex", "journal", "apply", "client")
 _MODULE_SYNTAX = re.compile(r"^import .*;\n|^export ", re.MULTILINE)
 
 
-@cache
-def _joined() -> str:
-    sources = (files(__name__).joinpath("js", f"{part}.js").read_text("utf-8") for part in PARTS)
+def _joined(parts: tuple[str, ...]) -> str:
+    sources = (files(__name__).joinpath("js", f"{part}.js").read_text("utf-8") for part in parts)
     return "\n".join(_MODULE_SYNTAX.sub("", source) for source in sources)
 
 
+@cache
 def module_source() -> str:
     """The module as one ES module file."""
-    return f"{_joined()}\nexport {{ {', '.join(PUBLIC)} }};\n"
+    return f"{_joined(PARTS)}\nexport {{ PageSight, PageSightError, apply, measure }};\n"
 
 
+@cache
 def module_expression() -> str:
-    """The same code as an expression whose value is the exports, for running in a page whatever its script policy."""
-    return f'(() => {{\n"use strict";\n{_joined()}\nreturn {{ {", ".join(PUBLIC)} }};\n}})()'
+    """The measuring parts as an expression whose value is `{measure}`, to run in a page whatever its script policy."""
+    return f'(() => {{\n"use strict";\n{_joined(MEASURING_PARTS)}\nreturn {{ measure }};\n}})()'

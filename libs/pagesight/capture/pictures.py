@@ -4,7 +4,6 @@ The paper takes one screenshot for each element. Elements that do not touch can 
 many screenshots as its tree is deep.
 """
 
-import base64
 import io
 
 import numpy as np
@@ -12,6 +11,7 @@ from PIL import Image
 
 from pagesight.design import Box, Design, Element
 from pagesight.design.colour import rgba
+from pagesight.render.assets import to_data_uri
 
 CLEARANCE_PX = 2  # between elements in one screenshot: glyphs and edges are smoothed a little past their boxes
 COMPARISON_SCALE = 4  # pictures are compared at a quarter of their size, where smoothing and hairlines vanish
@@ -86,9 +86,7 @@ def with_appearance(element: Element, image: Image.Image, file: bytes) -> Elemen
         return element
     # A fill is drawn under an image, so it is clear where it could show through.
     colour = "#" + bytes(mean.round().astype(np.uint8)).hex() + ("" if alpha.min() == 255 else "00")
-    return element.model_copy(
-        update={"color": colour, "image": f"data:image/webp;base64,{base64.b64encode(file).decode()}"}
-    )
+    return element.model_copy(update={"color": colour, "image": to_data_uri(file, "image/webp")})
 
 
 def _is_fill(colour: str | None, pixel: np.ndarray) -> bool:

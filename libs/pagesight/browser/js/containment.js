@@ -21,7 +21,11 @@ function isSizeable(paint) {
 /** A picture may have holes, so it hides only other pictures: the slides below it in a carousel. */
 function hides(top, under) {
   const solid = fillOf(top)[3] >= OPAQUE_ALPHA && top.part !== "words";
-  const slide = top.label === "image" && top.opacity >= OPAQUE_ALPHA && !top.url?.includes(".png") && !top.node.currentSrc?.includes(".png");
+  const slide =
+    top.label === "image" &&
+    top.opacity >= OPAQUE_ALPHA &&
+    !top.url?.includes(".png") &&
+    !top.node.currentSrc?.includes(".png");
   return (solid || slide) && shareInside(under.rect, top.rect) >= COVERED;
 }
 
@@ -40,7 +44,11 @@ function merge(under, top) {
   const members = [...under.members, ...top.members];
   if (top.label === "text") {
     const rect = unionOf(under.rect, top.rect);
-    const lines = Math.max(under.lines, top.lines, Math.round(heightOf(rect) / (top.type.size * (top.type.leading || 1.2))));
+    const lines = Math.max(
+      under.lines,
+      top.lines,
+      Math.round(heightOf(rect) / (top.type.size * (top.type.leading || 1.2))),
+    );
     return { ...under, members, rect, whole: rect, lines, text: `${under.text} ${top.text}` };
   }
   if (top.label !== "container") return { ...top, members };
@@ -75,16 +83,18 @@ const crosses = (a, b) => a !== b && a.parent === b.parent && areaOf(overlapOf(a
 function blendsIn(paint, below, canvasColour) {
   if (paint.label !== "container" || paint.border || paint.members.some((member) => member.textured)) return false;
   const behind = paint.parent ? paint.parent.label === "container" && fillOf(paint.parent) : canvasColour;
-  return behind && hexOf(blend(fillOf(paint), behind)) === hexOf(behind) && !below.some((other) => crosses(paint, other));
+  return (
+    behind && hexOf(blend(fillOf(paint), behind)) === hexOf(behind) && !below.some((other) => crosses(paint, other))
+  );
 }
 
 /**
  * The paints that a visitor can tell apart, bottom first. Each has its `parent`, the smallest paint below it that
  * contains it, or null; its `level` in the stack; and whether it `overlaps` a sibling.
  */
-export function simplify(paints, canvasColour) {
+export function simplify(paints, canvasColour, isCanvas) {
   const kept = [];
-  for (const paint of distinct(paints)) {
+  for (const paint of distinct(paints).filter((paint) => !isCanvas(paint))) {
     const around = kept.filter((below) => canHold(below) && holds(below, paint));
     paint.parent = around.reduce((best, next) => (best && areaOf(best.rect) < areaOf(next.rect) ? best : next), null);
     if (!blendsIn(paint, kept, canvasColour)) kept.push(Object.assign(paint, { level: kept.length }));

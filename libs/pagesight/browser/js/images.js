@@ -1,11 +1,13 @@
 // The pixels of pictures, read through a canvas. A browser refuses that for other origins, unless they allow it.
 import { hexOf, meanOfPixels, scratchCanvas } from "./colours.js";
 import { styleOf } from "./looks.js";
-import { heightOf, rectAt, widthOf } from "./rects.js";
+import { boxOf, heightOf, rectAt, shareInside, widthOf } from "./rects.js";
 
 const SAMPLE_PX = 8; // enough for a mean colour
 const LONGEST_SIDE_PX = 1920; // no screen shows more of one picture
 const QUALITY = 0.85;
+const SLACK_PX = 1;
+const LOAD_TIMEOUT_MS = 10_000;
 const KEPT_SOURCES = 256;
 const sources = new Map();
 
@@ -20,13 +22,17 @@ async function decodeImage(address) {
   await new Promise((resolve, reject) => {
     Object.assign(image, { onload: resolve, src: address });
     image.onerror = () => reject(new Error("it did not load, or its server does not allow this origin to read it"));
+    AbortSignal.timeout(LOAD_TIMEOUT_MS).onabort = () => reject(new Error("it took too long to load"));
   });
   return image;
 }
 
 function loadImage(address) {
   if (sources.size >= KEPT_SOURCES) sources.clear();
-  if (!sources.has(address)) sources.set(address, decodeImage(address));
+  if (!sources.has(address)) {
+    sources.set(address, decodeImage(address));
+    sources.get(address).catch(() => sources.delete(address));
+  }
   return sources.get(address);
 }
 
@@ -69,20 +75,25 @@ function placeOf(paint, width, height) {
   return { rect: rectAt(left, top, drawnWidth, drawnHeight), repeat };
 }
 
-/** The paint's picture as the page crops and tints it, on a canvas whose longer side is at most `longest`. */
-async function drawPaint(paint, longest) {
-  const source = await sourceOf(paint);
-  const width = source.naturalWidth || source.videoWidth || source.width || widthOf(paint.whole);
-  const height = source.naturalHeight || source.videoHeight || source.height || heightOf(paint.whole);
-  const { rect, repeat } = placeOf(paint, width, height);
-  const scale = Math.min(1, longest / Math.max(widthOf(paint.rect), heightOf(paint.rect)));
-  const pen = scratchCanvas(Math.ceil(widthOf(paint.rect) * scale), Math.ceil(heightOf(paint.rect) * scale));
-  const flood = (style) => Object.assign(pen, { fillStyle: style }).fillRect(0, 0, pen.canvas.width, pen.canvas.height);
-  const [left, top] = [(rect.left - paint.rect.left) * scale, (rect.top - paint.rect.top) * scale];
+/** Whether the page shows a picture just as a design does: covering its box, centred, with nothing over or under. */
+function isPlain(paint, { rect }) {
+  const [left, top, right, bottom] = ["left", "top", "right", "bottom"].map((side) => rect[side] - paint.rect[side]);
+  const centred = Math.abs(left + right) <= SLACK_PX && Math.abs(top + bottom) <= SLACK_PX;
+  return (
+    centred && Math.abs(Math.max(left, top)) <= SLACK_PX && paint.opacity === 1 && !paint.tint[3] && !paint.fill[3]
+  );
+}
+
+/** The part `frame` of a picture as the page places and tints it, on a canvas whose longer side is `side`. */
+function drawPicture(paint, { source, width, height, rect, repeat }, frame, side) {
+  const scale = side / Math.max(widthOf(frame), heightOf(frame));
+  const pen = scratchCanvas(...[widthOf(frame), heightOf(frame)].map((length) => Math.round(length * scale) || 1));
+  const flood = (fillStyle) => Object.assign(pen, { fillStyle }).fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+  const [left, top] = [(rect.left - frame.left) * scale, (rect.top - frame.top) * scale];
   const [drawnWidth, drawnHeight] = [widthOf(rect) * scale, heightOf(rect) * scale];
-  pen.globalAlpha = paint.opacity;
+  Object.assign(pen, { globalAlpha: paint.opacity, imageSmoothingQuality: "medium" });
   flood(hexOf(paint.fill));
-  if (repeat.startsWith("repeat")) {
+  if (repeat.startsWith("repeat") && shareInside(frame, rect) < 1) {
     const tiles = pen.createPattern(source, repeat);
     tiles.setTransform(new DOMMatrix([drawnWidth / width, 0, 0, drawnHeight / height, left, top]));
     flood(tiles);
@@ -91,12 +102,26 @@ async function drawPaint(paint, longest) {
   return pen;
 }
 
-/** A paint's picture as {colour, blob}: its mean colour and, if `encode`, its file. Rejects if it cannot be read. */
-export async function readPicture(paint, encode) {
-  const pen = await drawPaint(paint, encode ? LONGEST_SIDE_PX : SAMPLE_PX);
-  const sample = scratchCanvas(SAMPLE_PX, SAMPLE_PX);
-  sample.imageSmoothingQuality = "medium";
-  sample.drawImage(pen.canvas, 0, 0, SAMPLE_PX, SAMPLE_PX);
-  const colour = meanOfPixels(sample.getImageData(0, 0, SAMPLE_PX, SAMPLE_PX).data);
-  return { colour, blob: encode && (await pen.canvas.convertToBlob({ type: "image/webp", quality: QUALITY })) };
+/**
+ * A paint's picture as {colour, key, encode}: its mean colour, a key that is the same wherever the same file would
+ * result (none for a canvas or a video), and a function that makes that file. Rejects if it cannot be read.
+ */
+export async function readPicture(paint) {
+  const source = await sourceOf(paint);
+  const width = source.naturalWidth || source.videoWidth || source.width || widthOf(paint.whole);
+  const height = source.naturalHeight || source.videoHeight || source.height || heightOf(paint.whole);
+  const placed = { source, width, height, ...placeOf(paint, width, height) };
+  const sample = drawPicture(paint, placed, paint.rect, SAMPLE_PX);
+  const colour = meanOfPixels(sample.getImageData(0, 0, sample.canvas.width, sample.canvas.height).data);
+  // A plain picture is sent whole, so one file serves every size and shape that it is shown in.
+  const plain = isPlain(paint, placed);
+  const frame = plain ? placed.rect : paint.rect;
+  const side = Math.min(LONGEST_SIDE_PX, Math.max(widthOf(frame), heightOf(frame), ...(plain ? [width, height] : [])));
+  const recipe = [boxOf(placed.rect, frame), boxOf(frame, frame), placed.repeat, paint.fill, paint.tint, paint.opacity];
+  return {
+    colour,
+    key: source.localName === "img" ? (plain ? "" : JSON.stringify(recipe)) + source.src : undefined,
+    encode: () =>
+      drawPicture(paint, placed, frame, side).canvas.convertToBlob({ type: "image/webp", quality: QUALITY }),
+  };
 }

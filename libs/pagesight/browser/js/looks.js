@@ -29,7 +29,7 @@ export function surfaceOf(style, rect) {
   const gradient = layers.includes("gradient(") ? gradientColour(layers) : CLEAR;
   const fill = blend(gradient, parseColour(style.backgroundColor));
   const sides = borderedSides(style);
-  const border = sides.length < 3 ? null : borderAt(style, sides[0]);
+  const border = sides.length < 3 ? ringOf(style) : borderAt(style, sides[0]);
   if (!url && !border && fill[3] < FAINT_ALPHA && style.boxShadow === "none") return null;
   const textured = layers !== "none" || style.boxShadow !== "none" || sides.length > 0;
   return { fill, url, border, textured, tint: url ? gradient : CLEAR, radius: radiusOf(style, rect) };
@@ -39,6 +39,12 @@ const borderAt = (style, side) => ({
   width: parseFloat(style[`border${side}Width`]),
   colour: parseColour(style[`border${side}Color`]),
 });
+
+/** A border that is drawn as a sharp inset shadow, as many outlined buttons have. */
+function ringOf(style) {
+  const ring = /^(rgba?\(.*?\)) 0px 0px 0px ([\d.]+)px inset/.exec(style.boxShadow);
+  return ring && { width: +ring[2], colour: parseColour(ring[1]) };
+}
 
 function borderedSides(style) {
   if (style.borderWidth === "0px") return [];
@@ -56,7 +62,8 @@ export function isButton(node, rect, surface) {
   if (node.localName === "input") return BUTTON_TYPES.has(node.type);
   if (isField(node) || heightOf(rect) > TALLEST_BUTTON_PX) return false;
   const named = BUTTON_CLASS.test(node.getAttribute("class") ?? "") || node.getAttribute("role") === "button";
-  return (node.localName === "button" || (named && surface !== null)) && !node.querySelector("a, button, input");
+  const control = node.localName === "button" || (named && (surface !== null || node.localName === "a"));
+  return control && !node.querySelector("a, button, input, img");
 }
 
 /** The computed styles of a node's ::before and ::after, where they are drawn. */

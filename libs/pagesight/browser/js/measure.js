@@ -5,12 +5,13 @@ import { addressOf, hasPicture, readPicture } from "./images.js";
 import { styleOf, surfaceOf } from "./looks.js";
 import { rateImportance, readTree } from "./metadata.js";
 import { findPaints } from "./paints.js";
-import { boxOf, heightOf, rectAt, rectOf, widthOf } from "./rects.js";
+import { boxOf, heightOf, rectAt, rectOf, shareInside, widthOf } from "./rects.js";
 
 // The design model's bounds. A page may go past them, and is still measured.
 const LONGEST = { id: 256, family: 512, link: 8192, text: 20_000 };
 const SMALLEST_CANVAS_PX = 16;
 const SMALLEST_VIEWPORT_PX = 100;
+const WHOLE_CANVAS = 0.97;
 
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 const rounded = (value) => Math.round(value * 100) / 100;
@@ -22,7 +23,8 @@ const ownId = (node) => node.dataset?.id || node.getAttribute("id");
 function rootOf(target) {
   const inner = target?.localName === "iframe" ? target.contentDocument : target;
   const root = inner?.nodeType === Node.DOCUMENT_NODE ? inner.body : inner;
-  if (root?.nodeType === Node.ELEMENT_NODE && root.isConnected) return root.localName === "html" ? rootOf(root.parentNode) : root;
+  if (root?.nodeType === Node.ELEMENT_NODE && root.isConnected)
+    return root.localName === "html" ? rootOf(root.parentNode) : root;
   throw new TypeError(
     target?.localName === "iframe"
       ? "PageSight cannot see into an iframe of another origin. Import the module inside that frame."
@@ -54,6 +56,17 @@ function backdropOf(node, region) {
   if (!surface) return [];
   const label = surface.url ? "image" : "container";
   return [{ ...surface, border: null, label, node, part: "box", rect: region, whole: region, opacity: 1 }];
+}
+
+const fillsCanvas = (paint, region) => paint.part !== "words" && shareInside(region, paint.rect) >= WHOLE_CANVAS;
+
+/** The canvas's colour once these paints have become part of it. */
+async function colourWith(paints, colour, pictures) {
+  for (const paint of paints) {
+    const picture = pictures && hasPicture(paint) && (await readPicture(paint).catch(() => null));
+    colour = blend(picture ? picture.colour : fillOf(paint), colour);
+  }
+  return colour;
 }
 
 /** Ids that the page gives are kept. A node's second paint, and a node with none, gets the next free `e<n>`. */
@@ -117,14 +130,14 @@ async function addPictures(elements, paints, store) {
     if (!hasPicture(paint) || paint.label === "button" || paint.label === "input") return [];
     let picture;
     try {
-      picture = await readPicture(paint, Boolean(store));
+      picture = await readPicture(paint);
     } catch (error) {
       return [{ id: element.id, url: addressOf(paint) || null, reason: error.message }];
     }
     // A fill is drawn under an image, so it is clear where it could show through.
     const alpha = store && picture.colour[3] < 1 ? 0 : 1;
     if (picture.colour[3]) element.color = hexOf([...picture.colour.slice(0, 3), alpha]);
-    if (store) element.image = await store(picture.blob);
+    if (store) element.image = await store(picture);
     return [];
   };
   return (await Promise.all(elements.map(read))).flat();
@@ -134,9 +147,9 @@ async function addPictures(elements, paints, store) {
  * Measures an element, a document or a same-origin iframe, without changing it.
  *
  * Options: `screen` keeps only what is in the viewport now; `ignore` is a selector for nodes to leave out;
- * `idOf(node)` names elements; `store(blob)` gives an element's `image`; `pictures: false` reads no pixels at all;
- * `backdrop` makes the root's own background picture an element, as it is by default when there is a `store`.
- * Returns {design, root, nodes, unreadable, paints}, where `nodes` maps each element id to its DOM node.
+ * `idOf(node)` names elements; `store({key, encode})` gives an element's `image`; `pictures: false` reads no pixels at all;
+ * `backdrop` keeps a background that fills the canvas as an element (the default with a `store`), not as a colour.
+ * Returns {design, nodes, unreadable}, where `nodes` maps each element id to its DOM node, and what `apply` needs.
  */
 export async function measure(target = document, options = {}) {
   const { screen, ignore, idOf = ownId, store, pictures = true, backdrop = Boolean(store) } = options;
@@ -147,9 +160,10 @@ export async function measure(target = document, options = {}) {
     throw new RangeError(`PageSight cannot measure something hidden or under ${SMALLEST_CANVAS_PX} px wide or high.`);
   }
   const ground = groundOf(root, region);
-  const colour = colourBehind(ground, region);
-  const found = [...(backdrop ? backdropOf(ground, region) : []), ...findPaints(ground, region, ignore)];
-  const ordered = readTree(simplify(found, colour));
+  const found = [...backdropOf(ground, region), ...findPaints(ground, region, ignore)];
+  const folds = (paint) => !backdrop && (paint.node === ground || screen) && fillsCanvas(paint, region);
+  const colour = await colourWith(found.filter(folds), colourBehind(ground, region), pictures);
+  const ordered = readTree(simplify(found, colour, folds));
   const [names, importance] = [nameAll(ordered, idOf), rateImportance(ordered)];
   const elements = ordered.map((paint, order) =>
     defined({
@@ -169,6 +183,7 @@ export async function measure(target = document, options = {}) {
   return {
     design: { canvas: { width, height, viewport_height, color: hexOf(colour) }, elements },
     root,
+    options,
     nodes: new Map([...paints].map(([id, paint]) => [id, paint.node])),
     unreadable: pictures ? await addPictures(elements, paints, store) : [],
     paints,

@@ -23,7 +23,7 @@ function widestGap(paints, start, end) {
 /** Siblings from top left to bottom right, cut at the widest gap again and again so that columns stay whole. */
 function inReadingOrder(paints) {
   const ordered = [];
-  for (const pending = [paints]; pending.length; ) {
+  for (const pending = [paints]; pending.length;) {
     const block = pending.pop();
     const rows = block.length > 1 ? widestGap(block, "top", "bottom") : {};
     const columns = block.length > 1 ? widestGap(block, "left", "right") : {};
@@ -63,8 +63,14 @@ export function rateImportance(paints) {
   const texts = paints.filter((paint) => paint.label === "text");
   const others = paints.filter((paint) => paint.label !== "text");
   const levels = [
-    ...kMeans(texts.map((paint) => paint.type.size), FONT_CENTRES_PX),
-    ...kMeans(others.map((paint) => areaOf(paint.rect)), AREA_CENTRES_PX2),
+    ...kMeans(
+      texts.map((paint) => paint.type.size),
+      FONT_CENTRES_PX,
+    ),
+    ...kMeans(
+      others.map((paint) => areaOf(paint.rect)),
+      AREA_CENTRES_PX2,
+    ),
   ];
   return new Map([...texts, ...others].map((paint, i) => [paint, levels[i]]));
 }

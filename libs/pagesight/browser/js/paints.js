@@ -9,6 +9,7 @@ import { controlText, gatherRuns, readText, typeOf } from "./texts.js";
 
 const FAINT_OPACITY = 0.05;
 const SMALLEST_IMAGE_PX2 = 64 * 64; // a smaller picture is an icon or a badge
+const BACKDROP_SHARE = 0.3; // of its frame; smaller pseudo-elements are underlines and arrows
 const ICON_FONT_TEXT = /^[\s\uE000-\uF8FF]+$/; // the private use area, where icon fonts keep their glyphs
 const LIGATURE_FONT = /material (icons|symbols)/i;
 // CSS paints a stacking context's blocks, then its inline content, then what is positioned.
@@ -19,7 +20,9 @@ export function findPaints(root, region, ignore) {
   const walk = { region, ignore, paints: [], count: 0 };
   const frame = rectOf(root.getBoundingClientRect());
   const clips = { clip: EVERYWHERE, frameClip: EVERYWHERE, frame };
-  visitChildren(root, { ...clips, opacity: 1, context: [], layer: [], phase: BLOCKS }, walk);
+  const state = { ...clips, opacity: 1, key: [], context: [], layer: [], phase: BLOCKS };
+  for (const pseudo of pseudoStyles(root)) addBackdrop(root, pseudo, frame, state, walk);
+  visitChildren(root, state, walk);
   return walk.paints.sort((a, b) => compareKeys(a.key, b.key));
 }
 
@@ -44,9 +47,14 @@ function visit(node, outer, walk) {
   const shows = style.visibility === "visible" && areaOf(overlapOf(whole, overlapOf(state.clip, walk.region))) > 0;
   const complete = shows ? addOwnPaints(node, style, whole, state, walk) : isPicture(node) || isField(node);
   if (complete) return;
-  const clip = clipInside(node, style, whole, state.clip);
   const framing = style.position !== "static" || style.transform !== "none";
+  const pseudos = shows ? pseudoStyles(node) : [];
+  for (const pseudo of pseudos) addBackdrop(node, pseudo, framing ? whole : state.frame, state, walk);
+  const clip = clipInside(node, style, whole, state.clip);
+  const painted = walk.paints.length;
   visitChildren(node, { ...state, clip, ...(framing && { frame: whole, frameClip: clip }) }, walk);
+  const glyph = walk.paints.length === painted && pseudos.find(showsGlyph);
+  if (glyph) addPaint({ label: "graphic", node, whole, part: "words", run: [], type: typeOf(glyph) }, state, walk);
 }
 
 /** A node's opacity, clip and place in the painting order (CSS 2.1, appendix E), given its parent's. */
@@ -92,25 +100,20 @@ function addOwnPaints(node, style, whole, state, walk) {
   } else if (isPicture(node)) {
     add({ label: pictureLabel(whole), picture: true, radius: radiusOf(style, whole) });
   } else {
-    const pseudos = pseudoStyles(node);
-    const box = { ...surface, part: "box", label: surface?.url ? pictureLabel(whole) : "container" };
-    if (surface) add(box);
-    for (const pseudo of pseudos) addBackdrop(node, pseudo, style.position === "static" ? state.frame : whole, state, walk);
-    const glyph = pseudos.find(showsGlyph);
-    if (glyph && !node.firstElementChild && !readText([node])) {
-      addPaint({ label: "graphic", node, whole, part: "words", run: [], type: typeOf(glyph) }, state, walk);
-    }
+    if (surface) add({ label: surface.url ? pictureLabel(whole) : "container", part: "box" });
     return false;
   }
   return true;
 }
 
 /** A ::before or ::after that is stretched over its frame, as tints on photographs are. */
-function addBackdrop(node, style, frame, state, walk) {
-  if (style.position !== "absolute" || style.transform !== "none") return;
+function addBackdrop(node, style, around, state, walk) {
+  const view = node.ownerDocument.defaultView;
+  const frame = { absolute: around, fixed: rectAt(0, 0, view.innerWidth, view.innerHeight) }[style.position];
+  if (!frame || style.transform !== "none") return;
   const [left, top, width, height] = [style.left, style.top, style.width, style.height].map(parseFloat);
   const whole = rectAt(frame.left + left, frame.top + top, width, height);
-  const surface = areaOf(whole) >= areaOf(frame) / 2 && surfaceOf(style, whole);
+  const surface = areaOf(whole) >= BACKDROP_SHARE * areaOf(frame) && surfaceOf(style, whole);
   if (!surface) return;
   const key = [...(state.layer === state.key ? state.key : state.context), Math.min(0, +style.zIndex || 0), BLOCKS, -1];
   const paint = { ...surface, label: surface.url ? pictureLabel(whole) : "container", node, whole, part: "box", style };

@@ -93,7 +93,12 @@ export function readText(nodes) {
   if (!rects.length) return null;
   const length = ({ piece, rects }) => (rects.length ? piece.data.trim().length : 0);
   const holder = holderOf(drawn.reduce((a, b) => (length(b) > length(a) ? b : a)).piece);
-  const text = pieces.map(shownWords).join("").replace(/ +/g, " ").replace(/ ?\n ?/g, "\n").trim();
+  const text = pieces
+    .map(shownWords)
+    .join("")
+    .replace(/ +/g, " ")
+    .replace(/ ?\n ?/g, "\n")
+    .trim();
   return { rect: rects.reduce(unionOf), text, lines: countLines(rects), type: typeOf(styleOf(holder)), holder };
 }
 

@@ -62,7 +62,11 @@
 
     /** The viewport's design and its ids from the bottom of the stack up, as JSON. */
     async measure(photographed) {
-      const measured = await pagesight.measure(document, { screen: true, pictures: !photographed, backdrop: photographed });
+      const measured = await pagesight.measure(document, {
+        screen: true,
+        pictures: !photographed,
+        backdrop: photographed,
+      });
       paints = measured.paints;
       const stack = [...paints].sort(([, a], [, b]) => a.level - b.level).map(([id]) => id);
       return JSON.stringify({ design: measured.design, stack });

@@ -1,0 +1,1 @@
+"""Designs from other tools' files."""
