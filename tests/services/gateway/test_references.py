@@ -80,6 +80,12 @@ def test_a_preview_shows_the_boxes_at_the_width_asked_for(serve):
     assert picture.getpixel((20, 100)) == (255, 255, 255) != picture.getpixel((100, 100))
 
 
+def test_a_text_in_an_absurdly_small_font_is_still_a_reference(serve):
+    text = {"id": "a", "label": "text", "font_size": 1e-9, "box": {"x": 0, "y": 0, "width": 100, "height": 900}}
+    stored = serve().post("/v1/references", json={"design": {"canvas": {"width": 400}, "elements": [text]}})
+    assert stored.json()["design"]["elements"][0]["lines"] == 20_000
+
+
 @pytest.mark.parametrize("name", ["library_0", "own_0", "library_%3Fx", "..%20"])
 def test_an_unknown_reference_is_not_found(gateway, name):
     assert gateway.get(f"/v1/references/{name}").json()["code"] == "not_found"

@@ -19,7 +19,7 @@ from pagesight.layout.styles import Style
 ROWS = ("cma-es", "annealing")
 STEPS_PER_GENERATION = 12  # of annealing, which take about as long as one generation of CMA-ES
 CHECKPOINTS = (0.1, 0.3, 1.0)  # shares of the budget
-HOTTEST, COLDEST = 1e-3, 1e-6  # in energy; the best of the schedules tried on training pages
+HOTTEST, COLDEST = 2e-4, 1e-6  # in energy; the best of the schedules tried on training pages
 FINEST_MOVE, WIDEST_MOVE = 0.003, 0.5  # in sides of the parameter cube
 ALIGN_SHARE, SWAP_SHARE = 0.2, 0.1  # of proposals; the rest nudge one element
 

@@ -9,6 +9,7 @@ from pagesight.design import LABELS, Element
 from pagesight.layout.problem import NO_PARENT, TEXT, Problem
 
 LINE_HEIGHT = 1.2  # of the font size, as in CSS's `line-height: normal`
+MOST_LINES = 20_000  # that a design may state
 
 
 class Families(NamedTuple):
@@ -50,7 +51,7 @@ def lines_of(element: Element) -> int:
     """The lines of a text: given, or else from its height and font size (section 3.3), or else 1."""
     size = element.natural_size
     if element.lines is None and element.font_size and size:
-        return max(round(size.height / (LINE_HEIGHT * element.font_size)), 1)
+        return round(min(max(size.height / (LINE_HEIGHT * element.font_size), 1), MOST_LINES))
     return element.lines or 1
 
 
