@@ -1,4 +1,4 @@
-"""`pagesight evaluate trees`, `layouts` and `optimisers`: the experiments of Kikuchi et al. (2021)."""
+"""`pagesight evaluate trees`, `layouts`, `references` and `optimisers`: the experiments of Kikuchi et al. (2021)."""
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
@@ -75,6 +75,19 @@ def optimisers(
     measure = partial(table.measure, style=Style.load(model), seed=seed)
     recipe = [seed, model.version]
     _print({name: journal.scores(name, recipe, chosen, partial(measure, name), again) for name in rows}, len(chosen))
+
+
+def references(
+    data: Data, model: Annotated[Path | None, typer.Option(help="A model folder; by default, the bundled one.")] = None
+) -> None:
+    """Section 5.1: how well the masks of the reference search's first answer match the query's."""
+    from pagesight.evaluation.layouts import retrieval
+    from pagesight.layout.references import Library
+    from pagesight.models import Model
+
+    library = Library(Model.open(model, "references") if model else Model.bundled("references"))
+    chosen = _pages(data, None, seed=0)
+    _print(retrieval.measure(library, chosen), len(chosen))
 
 
 def _pages(data: Path, count: int | None, seed: int) -> list["Page"]:

@@ -32,6 +32,7 @@ COMMANDS = {
     "train references": "styles:train_references",
     "evaluate trees": "evaluate_layouts:trees",
     "evaluate layouts": "evaluate_layouts:layouts",
+    "evaluate references": "evaluate_layouts:references",
     "evaluate optimisers": "evaluate_layouts:optimisers",
     "check": "check:check",
     "models": "models:app",

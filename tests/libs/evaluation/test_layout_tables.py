@@ -64,6 +64,11 @@ def test_a_flat_tree_scores_as_worked_out(data):
     assert [scores[f"{name}_f1"] for name in ("ancestor", "sibling", "leaf")] == [0, 0.5, 0.8]
 
 
+def test_the_search_beats_a_random_reference(data):
+    scores = table("references", "--data", data)
+    assert scores["random"]["label_f1"] < scores["search"]["label_f1"] <= scores["best"]["label_f1"]
+
+
 def test_a_second_run_of_table_4_reads_the_first_ones_results(data):
     arguments = ("layouts", "--data", data, "--out", data / "out", "--row", "ours")
     first = table(*arguments)

@@ -43,8 +43,8 @@ def data(tmp_path):
 def test_the_library_holds_each_permissive_page_once_with_its_credit(data):
     model = train_references([data], data / "model", epochs=8, seed=0)
     library = Library(model)
-    listed = library.browse(0, 10).references
-    assert [one.name.split(",")[0] for one in listed] == ["left", "right"]
+    listed = sorted(library.browse(0, 10).references, key=lambda one: one.name)
+    assert [one.name[:4] for one in listed] == ["left", "righ"]
     right = library.get(listed[1].id)
     assert "Private" not in right.model_dump_json()
     assert library.search(SearchJob(design=right.design))[0].id == right.id

@@ -25,15 +25,18 @@ class Library:
             self._index = Index(stored["codes"].astype(np.float32), stored["labels"], stored["widths"])
             self._rows = {name: row for row, name in enumerate(stored["ids"].tolist())}
 
+    def __len__(self) -> int:
+        return len(self._lines)
+
     def get(self, name: str) -> Reference:
         if name not in self._rows:
             raise NotFound(f"The library has no page {name[:80]!r}.", fix="Take an id from /v1/references.")
         return self._page(self._rows[name])
 
     def browse(self, offset: int, count: int) -> ReferenceList:
-        pages = map(self._page, range(len(self._lines))[offset : offset + count])
+        pages = map(self._page, range(len(self))[offset : offset + count])
         summaries = [ReferenceSummary(**page.model_dump(exclude={"design"})) for page in pages]
-        return ReferenceList(references=summaries, total=len(self._lines))
+        return ReferenceList(references=summaries, total=len(self))
 
     def search(self, job: SearchJob) -> list[Match]:
         """The nearest pages, nearest first."""

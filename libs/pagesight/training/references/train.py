@@ -27,7 +27,8 @@ from pagesight.training.references.credits import credit_table, read_credited
 
 BATCH, LEARNING_RATE = 32, 4e-3
 SHIFT_CELLS = 3  # the input is shifted up or down by this much at most, and the target is not: codes forgive a shift
-SAME_PAGE = 0.15  # nearer than this, two pages are one template's repeated screen, and the library keeps the first
+SAME_PAGE = 0.15  # nearer than this, two pages are one template's repeated screen, and the library keeps one
+LIBRARY_PAGES = 4_000  # at most, picked by the seed: about 1.5 MB
 ID_DIGITS = 12
 
 CARD = """# Reference search
@@ -50,10 +51,12 @@ text, images or code.
 def train_references(data: Sequence[Path], out: Path, epochs: int, seed: int, own: bool = False) -> Model:
     """Train on all the pages, and build the library from those whose geometry may be passed on."""
     pages, credited = read_credited(data, own)
-    masks = torch.from_numpy(np.stack([page_masks(Problem.build(page.design), GRID) for page in pages]))
+    masks = torch.from_numpy(
+        np.stack([page_masks(Problem.build(page.design), GRID).astype(np.float16) for page in pages])
+    )
     encoder = _fit(masks, epochs, seed, out / "checkpoint.pt")
-    graph = to_onnx(encoder, [{"masks": masks[:1]}, {"masks": masks[-1:]}], ["codes"], half=True)
-    references, index = _library(credited, Session(graph))
+    graph = to_onnx(encoder, [{"masks": masks[:1].float()}, {"masks": masks[-1:].float()}], ["codes"], half=True)
+    references, index = _library(credited, Session(graph), seed)
     lines = "".join(page.model_dump_json(exclude_none=True) + "\n" for page in references)
     stored = io.BytesIO()
     np.savez_compressed(
@@ -80,7 +83,7 @@ def _fit(masks: Tensor, epochs: int, seed: int, checkpoint: Path) -> Encoder:
     for epoch in loop.epochs(epochs, state, checkpoint, seed, f"masks {content_id(masks.numpy().tobytes())}"):
         losses = []
         for chosen in np.array_split(epoch.rng.permutation(len(masks)), batches):
-            target = masks[chosen].to(device)
+            target = masks[chosen].to(device).float()
             if epoch.rng.random() < 0.5:  # a mirrored page is as good a lesson in shapes
                 target = target.flip(3)
             shifted = target.roll(int(epoch.rng.integers(-SHIFT_CELLS, SHIFT_CELLS + 1)), dims=2)
@@ -93,18 +96,18 @@ def _fit(masks: Tensor, epochs: int, seed: int, checkpoint: Path) -> Encoder:
         epoch.status = f"loss {np.mean(losses):.4f}"
     encoder.cpu().eval()
     with torch.no_grad():
-        codes = torch.cat([encoder(batch) for batch in masks.split(BATCH)])
+        codes = torch.cat([encoder(batch.float()) for batch in masks.split(BATCH)])
     spread = float((2 * codes.var(dim=0, correction=0).sum()).sqrt())  # the root mean square distance of two pages
     encoder.scale.fill_(1 / spread if spread else 1)
     return encoder
 
 
-def _library(credited: Sequence[tuple[Page, Credit]], encoder: Session) -> tuple[list[Reference], Index]:
+def _library(credited: Sequence[tuple[Page, Credit]], encoder: Session, seed: int) -> tuple[list[Reference], Index]:
     shapes = [geometry(Problem.build(page.design)) for page, _ in credited]
     index = Index.of(shapes, encoder)
     kept: list[int] = []
-    for row in range(len(shapes)):
-        if (index.distances(index.take([row]))[kept] >= SAME_PAGE).all():
+    for row in np.random.default_rng(seed).permutation(len(shapes)).tolist():
+        if len(kept) < LIBRARY_PAGES and (index.take(kept).distances(index.take([row])) >= SAME_PAGE).all():
             kept.append(row)
     return [_reference(shapes[row], *credited[row]) for row in kept], index.take(kept)
 

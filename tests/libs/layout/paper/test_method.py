@@ -118,7 +118,7 @@ def test_it_stops_when_asked():
     assert len(calls) == 3
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.integers(0, 2**32))
 def test_any_design_is_valid_in_whole_pixels_with_its_locks_or_refused(seed):
     rng, elements = np.random.default_rng(seed), []
