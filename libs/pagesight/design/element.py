@@ -2,16 +2,25 @@
 
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BeforeValidator, Field, JsonValue
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
+from pydantic_core import from_json, to_json
 
 from pagesight.api.base import Wire
 from pagesight.design.colour import Colour
 
 LONGEST_PX = 1_000_000  # far past any page, and small enough for exact arithmetic on areas
+WRAPPING_LEVELS = 16  # how deep a request or reply may hold an element
 
 
 def _any_case(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
+
+
+def _writable(value: JsonValue) -> JsonValue:
+    """Python's parser lets through what a reply cannot carry: half an emoji, NaN, or nesting without end."""
+    if value is not None:
+        from_json(b"[" * WRAPPING_LEVELS + to_json(value) + b"]" * WRAPPING_LEVELS, allow_inf_nan=False)
+    return value
 
 
 AnyCase = BeforeValidator(_any_case)
@@ -89,7 +98,7 @@ class Element(Wire):
     href: Annotated[str, Field(max_length=8192)] | None = None
     alt: Annotated[str, Field(max_length=8192)] | None = None
     heading: Annotated[int, Field(ge=1, le=6)] | None = None
-    meta: JsonValue = None
+    meta: Annotated[JsonValue, AfterValidator(_writable)] = None
     """The caller's own data. It comes back untouched."""
     lock: Annotated[Literal["position", "size", "both"], AnyCase] | None = None
     group: Id | None = None

@@ -1,5 +1,6 @@
 """Fitting a structure to its width: text reflows to its column, and rows that are too long wrap."""
 
+import math
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,7 +10,8 @@ from pagesight.arrays import Floats
 from pagesight.layout.generate.facts import Facts
 from pagesight.layout.generate.features import BLEED_PX
 from pagesight.layout.generate.parse import SMALLEST_GAP_PX
-from pagesight.layout.generate.shapes import WIDEST_COLUMN_EM, Rule, Shape
+from pagesight.layout.generate.repeats import item_length, looks_of
+from pagesight.layout.generate.shapes import ICON_PX, WIDEST_COLUMN_EM, Rule, Shape
 from pagesight.layout.generate.structure import Block, Blocks, Run, X, Y, members, run
 from pagesight.layout.problem import NO_PARENT
 
@@ -17,6 +19,9 @@ GUTTER_PX = 24
 PADDING_PX = 20
 SMALL_PADDING = 0.08  # of a narrow frame's width
 FILLS_ROW = 0.6  # columns of text that take this much of a row are widened to take it all
+FILLS_CELL = 0.45  # items this wide take their whole cell once their row has wrapped
+FILLS_COLUMN = 0.7
+CARD_PX = 120  # items this wide, and about equally so, wrap as a grid even if their contents differ
 SAME_COLUMN = 0.4  # a paragraph this close to the width of the picture above or below it takes that width
 
 
@@ -49,46 +54,46 @@ class Fit:
         return min(shape.width, max(shape.narrowest, inside + 2 * SMALLEST_GAP_PX)), shape.width
 
     def _gaps(self, row: Run, *, tight: bool) -> float:
-        shapes = [self.shapes[index] for index in members(row)]
-        if tight and not any(shape.yields and shape.rule is not Rule.SCALE for shape in shapes):
+        if tight and not self._reflows(row):
             return 0
-        return (len(row.parts) - 1) * min(GUTTER_PX, max(shape.width for shape in shapes) / 4)
+        return (len(row.parts) - 1) * min(GUTTER_PX, max(self.shapes[index].width for index in members(row)) / 4)
 
     def _fit(self, block: Block, room: float, ease: float) -> Block:
         if not isinstance(block, Run):
             self._fit_element(block, room, ease)
             return block
-        if block.axis == Y:
-            column = run(Y, [self._fit(part, room, ease) for part in block.parts])
-            self._share_width(column, ease)
-            return column
-        least, wanted = np.array([self._widths(part) for part in block.parts]).T
-        shapes = [self.shapes[index] for index in members(block)]
-        reflows = any(shape.yields and shape.rule is not Rule.SCALE for shape in shapes)
-        limit = (ease if reflows else room) - self._gaps(block, tight=True)
+        if block.axis == X:
+            return self._fit_row(block, room, ease)
+        column = [self._fit(part, room, ease) for part in block.parts]
+        self._share_width(column, ease)
+        return run(Y, column)
+
+    def _fit_row(self, row: Run, room: float, ease: float) -> Block:
+        least, wanted = np.array([self._widths(part) for part in row.parts]).T
+        reflows = self._reflows(row)
+        limit = (ease if reflows else room) - self._gaps(row, tight=True)
         if least.sum() > limit + BLEED_PX:
-            return run(Y, [self._fit(line, room, ease) for line in self._wrap(block, least, limit)])
-        free = (ease if reflows else room) - (self._gaps(block, tight=False) if reflows else 0)
+            lines = self._wrap(row, least, limit)
+            across = max(len(line) for line in lines)
+            cell = (ease - GUTTER_PX * (across - 1)) / across
+            if wanted.min() > FILLS_CELL * cell:
+                for part, width in zip(row.parts, wanted.tolist(), strict=True):
+                    self._stretch(part, width, cell)
+            return run(Y, [self._fit(run(X, line), room, ease) for line in lines])
+        free = limit if reflows else room
+        shares, flows = wanted, np.array([self._flows(part) for part in row.parts])
         if wanted.sum() > free:
             shares = least + (wanted - least) * max(free - least.sum(), 0) / max((wanted - least).sum(), 1)
-        else:
-            shares = wanted
-            flows = np.array([self._flows(part) for part in block.parts])
-            if flows.any() and wanted.sum() > FILLS_ROW * free:
-                shares = wanted + flows * (free - wanted.sum()) / flows.sum()
-        if len({self._looks(part) for part in block.parts}) == 1 and reflows and least.max() <= shares.mean():
-            shares = np.maximum(least, shares.mean()) if self._flows(block) else shares
-        parts = zip(block.parts, shares.tolist(), (shares > wanted + 1).tolist(), strict=True)
-        return run(
-            X,
-            [
-                self._fit(self._widen(part, share) if wide else part, share + BLEED_PX, share)
-                for part, share, wide in parts
-            ],
-        )
+        elif flows.any() and wanted.sum() > FILLS_ROW * free:
+            shares = wanted + flows * (free - wanted.sum()) / flows.sum()
+        if flows.any() and len({looks_of(part, self.facts.look) for part in row.parts}) == 1:
+            shares = np.maximum(least, shares.mean())
+        for part, width, share in zip(row.parts, wanted.tolist(), shares.tolist(), strict=True):
+            self._stretch(part, width, share)
+        return run(X, [self._fit(part, s + BLEED_PX, s) for part, s in zip(row.parts, shares.tolist(), strict=True)])
 
-    def _looks(self, block: Block) -> tuple[int, ...]:
-        return tuple(self.facts.look[list(members(block))].tolist())
+    def _reflows(self, row: Run) -> bool:
+        return any(self.shapes[i].yields and self.shapes[i].rule is not Rule.SCALE for i in members(row))
 
     def _flows(self, block: Block) -> bool:
         """Whether it holds a paragraph."""
@@ -99,68 +104,72 @@ class Fit:
             for index in members(block)
         )
 
-    def _widen(self, block: Block, width: float) -> Block:
-        """Lets a column's paragraphs and wrappers take all of `width`."""
+    def _stretch(self, block: Block, width: float, wider: float) -> None:
+        """Whatever filled a column of `width`, and may change, fills a `wider` one."""
+        if wider <= width + 1:
+            return
         for part in block.parts if isinstance(block, Run) and block.axis == Y else [block]:
-            if not isinstance(part, Run) and self._flows(part):
-                shape = self.shapes[part]
-                self.shapes[part] = shape.at_width(
-                    width if shape.rule is Rule.WRAP else min(width, WIDEST_COLUMN_EM * shape.font)
-                )
-                if part in self.blocks:
-                    self._widen(self.blocks[part], width - 2 * _padding(width))
-        return block
+            if isinstance(part, Run):
+                continue
+            shape = self.shapes[part]
+            if not shape.yields or shape.rule is Rule.SCALE or shape.width < FILLS_COLUMN * width:
+                continue
+            target = shape.width + wider - width
+            if shape.element.label == "text" and (shape.paragraph is None or shape.lines == 1):
+                continue
+            self.shapes[part] = shape.at_width(
+                min(target, WIDEST_COLUMN_EM * shape.font) if shape.paragraph else target
+            )
+            if part in self.blocks:
+                self._stretch(self.blocks[part], shape.width, target)
 
-    def _share_width(self, column: Block, ease: float) -> None:
-        assert isinstance(column, Run)
-        leaves = [part for part in column.parts if not isinstance(part, Run) and part not in self.blocks]
+    def _share_width(self, column: list[Block], ease: float) -> None:
+        leaves = [part for part in column if not isinstance(part, Run) and part not in self.blocks]
         pictures = [self.shapes[i].width for i in leaves if self.shapes[i].element.label in ("image", "input")]
         for index in leaves:
-            near = [w for w in pictures if abs(np.log(w / self.shapes[index].width)) < SAME_COLUMN and w <= ease]
+            near = [w for w in pictures if abs(np.log(w / self.shapes[index].width)) < SAME_COLUMN and w <= ease + 1]
             if near and self._flows(index):
                 self.shapes[index] = self.shapes[index].at_width(max(near))
 
-    def _wrap(self, row: Run, least: Floats, limit: float) -> list[Block]:
+    def _wrap(self, row: Run, least: Floats, limit: float) -> list[tuple[Block, ...]]:
         """Shorter rows: a run of like items is shared out evenly, anything else parts where the look changes."""
         parts, count = row.parts, len(row.parts)
-        looks = [self._looks(part) for part in parts]
-        period = next((p for p in (1, 2) if count % p == 0 and count > p and looks[p:] == looks[:-p]), None)
-        if period is None:
+        looks = tuple(looks_of(part, self.facts.look) for part in parts)
+        period = 1 if least.min() > CARD_PX and least.max() < 1.2 * least.min() else item_length(looks)
+        if period == count:
             widths = np.cumsum(least)[:-1] / least.sum()
             same = np.array([before == after for before, after in pairwise(looks)])
-            cut = int(np.argmin(np.abs(widths - 0.5) + same)) + 1
-            return [run(X, parts[:cut]), run(X, parts[cut:])]
+            clings = (least[:-1] < ICON_PX / 2) & ~same  # an icon stays with what follows it
+            cut = int(np.argmin(np.abs(widths - 0.5) + same + clings / 2)) + 1
+            return [parts[:cut], parts[cut:]]
         items = count // period
-        most = int(np.clip(limit // (least.sum() / items), 1, items - 1))
-        even = [each for each in range(most, most // 2, -1) if items % each == 0]
-        each = period * (even[0] if even else 1 if most == 2 and items == 3 else -(-items // -(-items // most)))
-        return [run(X, parts[start : start + each]) for start in range(0, count, each)]
+        gutter = self._gaps(row, tight=True) / (count - 1)
+        most = int(np.clip((limit + gutter * count) // (least.sum() / items + gutter * period), 1, items - 1))
+        even = [each for each in range(most, (most - 1) // 2, -1) if items % each == 0 and (each > 1 or items <= 3)]
+        each = period * (even[0] if even else math.ceil(items / math.ceil(items / most)))
+        return [parts[start : start + each] for start in range(0, count, each)]
 
     def _fit_element(self, index: int, room: float, ease: float) -> None:
         shape, page = self.shapes[index], self.facts.width
         is_band = room >= page and shape.width >= page - 2 * BLEED_PX and shape.element.label not in ("text", "button")
-        if shape.spans and room >= page:
-            width = page
-        elif is_band or (shape.rule in (Rule.SCALE, Rule.WRAP) and shape.paragraph is None):
+        unsized = shape.element.natural_size is None and shape.paragraph is None
+        if room >= page and (shape.spans or (is_band and not shape.yields)):
+            width = page if shape.spans else min(shape.width, page)
+        elif unsized:
             width = min(shape.width, room)
-        elif shape.width > room or shape.yields:
-            width = min(shape.width, ease)
         else:
-            width = shape.width
-        released = index in self.blocks and shape.rule is Rule.KEEP and abs(width - shape.width) > BLEED_PX
+            width = min(shape.width, ease) if shape.width > room or shape.yields else shape.width
         if abs(width - shape.width) > 1e-6:
-            shape = shape.at_width(width)
-        if released and shape is not self.shapes[index]:
-            shape = replace(shape, rule=Rule.WRAP, spans=shape.spans or is_band)
+            narrower = shape.at_width(width)
+            released = index in self.blocks and narrower is not shape and shape.width - width > BLEED_PX
+            shape = replace(narrower, rule=Rule.WRAP) if released and shape.rule is Rule.KEEP else narrower
         self.shapes[index] = shape
-        if index in self.blocks:
-            bleeds = shape.width >= page - 2 * BLEED_PX or (shape.rule is Rule.WRAP and shape.width > self._page_ease)
-            inner = room if shape.rule is Rule.SCALE or (shape.rule is Rule.WRAP and not released) else shape.width
-            easy = min(ease, shape.width if inner == shape.width or self._flows(index) else ease)
-            easy = max(easy, min(ease, self._widths(index)[0]))
-            self.blocks[index] = self._fit(
-                self.blocks[index], inner, self._page_ease if bleeds else easy - 2 * _padding(easy)
-            )
+        if index not in self.blocks:
+            return
+        bleeds = shape.width >= page - 2 * BLEED_PX or (unsized and shape.width > self._page_ease)
+        outer = max(shape.width, min(ease, self._widths(index)[0])) if self._flows(index) or not unsized else ease
+        inner = self._page_ease if bleeds else min(outer, ease) - 2 * _padding(outer)
+        self.blocks[index] = self._fit(self.blocks[index], room if unsized else shape.width, inner)
 
 
 def _padding(width: float) -> float:

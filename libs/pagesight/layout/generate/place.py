@@ -12,7 +12,7 @@ from pagesight.layout.generate.habits import Habits
 from pagesight.layout.generate.prior import Prediction
 from pagesight.layout.generate.program import Program, extent, inset, line, minus
 from pagesight.layout.generate.shapes import Rule, Shape
-from pagesight.layout.generate.spacing import APART, EVEN, wish_for_spacing
+from pagesight.layout.generate.spacing import APART, EVEN, Spacing
 from pagesight.layout.generate.structure import CANVAS_NODE, MARGINS_NODE, NONE, ROW, Structure, X, Y
 from pagesight.layout.generate.ties import choose_ties
 from pagesight.layout.problem import NO_GROUP, Problem
@@ -28,6 +28,7 @@ SIZE_TRUST = 2.0
 SMALLEST_MARGIN_PX = 16
 SAME_RATIO = 0.012
 BAND_ODDS = 0.0
+NEARLY_BAND = 0.93  # of the page's width; a sliver at each side would look like a mistake
 ROUNDING_NUDGE = 0.01  # so that edges that are equal, but for noise, round the same way
 
 
@@ -60,7 +61,7 @@ class Plan:
         self._wish_for_sizes(program, quantiles)
         self._wish_for_runs(program, quantiles)
         self._wish_for_controls(program, reach)
-        wish_for_spacing(program, structure, quantiles, alignment)
+        Spacing(program, structure, quantiles, alignment, bands).wish()
         for node, other, axis, which, price in ties:
             program.equal(line(node, axis, which), line(other, axis, which), price)
         edges, strain = program.solve()
@@ -81,7 +82,9 @@ class Plan:
                 structure.kind[holder] != ROW and structure.up[holder] == structure.frame[node]
             )
             free = shape.rule in (Rule.WRAP, Rule.SCALE) and shape.element.label != "text"
-            wide = spanning[node] if free else shape.width >= width - 2 * f.BLEED_PX
+            free &= shape.element.natural_size is None
+            likely = spanning[node] or self.prediction.quantiles[node, f.SIZE.start, 1] > NEARLY_BAND * width
+            wide = likely if free else shape.width >= width - 2 * f.BLEED_PX
             bands[node] = alone and bands[structure.frame[node]] and (wide or shape.spans)
         return bands
 
@@ -101,7 +104,7 @@ class Plan:
                     program.expect(line(node, axis, f.MIDDLE), centres[node][axis], PLACE_TRUST)
             if bands[node]:
                 for side in (X, X + 2):
-                    program.wish(inset(node, CANVAS_NODE, side), 0, 0, 2 * EVEN)
+                    program.wish(inset(node, CANVAS_NODE, side), 0, 0, 4 * EVEN)
 
     def _wish_for_sizes(self, program: Program, quantiles: Floats) -> None:
         structure, facts = self.structure, self.structure.facts
@@ -114,7 +117,7 @@ class Plan:
                 for size in (width, height):
                     program.at_least(size, 1, HELD)
                 if shape.element.natural_size:  # it was narrowed to fit, and stays so
-                    program.wish(width, round(shape.width), EVEN, EVEN)
+                    program.wish(width, round(shape.width), 2 * EVEN, 2 * EVEN)
                     program.at_least(height, round(shape.height) * (shape.element.label == "image"), EVEN)
                 continue
             short = X if shape.width < shape.height else Y

@@ -11,24 +11,27 @@ from pagesight.layout.generate import features as f
 from pagesight.layout.generate.facts import Facts
 from pagesight.layout.generate.fit import Fit
 from pagesight.layout.generate.habits import Habits
-from pagesight.layout.generate.parse import SMALLEST_GAP_PX, gains_from_boxes, parse
+from pagesight.layout.generate.parse import REPEAT_GAIN, SMALLEST_GAP_PX, gains_from_boxes, parse
 from pagesight.layout.generate.place import SMALLEST_MARGIN_PX, Plan
 from pagesight.layout.generate.prior import Prediction, Prior
+from pagesight.layout.generate.remembered import remembered
+from pagesight.layout.generate.repeats import made_alike, regularity
 from pagesight.layout.generate.shapes import Rule, Shape, font_of, shapes_of, source_width
-from pagesight.layout.generate.structure import MARGINS_NODE, Block, Blocks, Run, Structure, X, members, recast, run
+from pagesight.layout.generate.structure import MARGINS_NODE, Block, Blocks, Run, Structure, X
 from pagesight.layout.problem import NO_GROUP, NO_PARENT, Problem
 from pagesight.text import Fonts
 
 CERTAIN = 12.0  # the gain of a pair whose boxes settle it
 DOUBT = 1.6  # the strongest noise on the prior's log-odds
 NARROW_PAGE_PX = 600
+TABLET_MARGIN_PX = 32
 WIDEST_MARGIN = 0.15  # of the page, when deciding what fits
 
 
 class Proposal(NamedTuple):
     blocks: Blocks
     regret: float
-    """How much less the prior likes it than the best that it could wish for, in log-odds."""
+    """What speaks against it, in log-odds; only differences between proposals mean anything."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,7 @@ class Proposer:
         for frame, held in self.facts.children.items():
             nodes = structure.node_of[held]
             by_look.setdefault(self._look(frame), []).append(prediction.beside[np.ix_(nodes, nodes)])
-        gains, follows = {}, self.follows_boxes or source_width(problem) is not None
+        gains, follows = {}, self.follows_boxes or self._source is not None
         for frame, held in self.facts.children.items():
             group, locked, placed = (
                 problem.group[held],
@@ -99,18 +102,19 @@ class Proposer:
             gains = np.triu(self._gains[frame] / np.sqrt(steps), 1)
             noise = noises.setdefault(self._look(frame), self._noise(held, count, rng))
             room = self._room(frame)
-            blocks = parse(held, gains + (leaning + doubt * noise) / np.sqrt(steps), sizes[:, held], room)
+            blocks = parse(
+                held, gains + (leaning + doubt * noise) / np.sqrt(steps), self.facts.look[held], sizes[:, held], room
+            )
             for sample, block in enumerate(blocks):
-                chosen[sample][frame] = block = _made_alike(block, self.facts)
-                regrets[sample] += gains.clip(0).sum() - _gain(block, gains, 0)[0]
+                chosen[sample][frame] = block = made_alike(block, self.facts.look)
+                regrets[sample] -= _gain(block, gains, 0)[0] + REPEAT_GAIN * regularity(block, self.facts.look)
                 if frame != NO_PARENT and self.shapes[frame].rule is Rule.WRAP:
                     sizes[sample, frame] = np.add(_size(block, sizes[sample]), 2 * SMALLEST_GAP_PX)
         unique = {
             tuple(blocks.values()): Proposal(blocks, regret)
             for blocks, regret in zip(chosen, regrets.tolist(), strict=True)
         }
-        first, *others = unique.values()
-        return [first, *sorted(others, key=lambda proposal: proposal.regret)]
+        return sorted(unique.values(), key=lambda proposal: proposal.regret)
 
     def _noise(self, held: list[int], count: int, rng: np.random.Generator) -> Floats:
         """(count, n, n), shared by pairs of the same looks so that like things change together."""
@@ -122,7 +126,7 @@ class Proposer:
 
     def _room(self, frame: int) -> Floats:
         """(2,) what a frame's contents should fit in. A page that is being retargeted wraps its rows instead."""
-        if source_width(self.problem) is not None:
+        if self._source is not None:
             return np.full(2, np.inf)
         page = np.array([self.facts.width, np.nan_to_num(self.facts.height, nan=np.inf)])
         if frame == NO_PARENT:
@@ -131,12 +135,26 @@ class Proposer:
         leeway = {Rule.KEEP: 1, Rule.SCALE: 1.2}.get(shape.rule, np.inf)
         return np.asarray(np.minimum(page, np.multiply((shape.width, shape.height), leeway)))
 
+    @cached_property
+    def _source(self) -> float | None:
+        return source_width(self.problem)
+
+    @cached_property
+    def _margin(self) -> float:
+        """What the page would like to keep free on each side."""
+        width, (structure, prediction) = self.facts.width, self._first
+        if width < NARROW_PAGE_PX:
+            return SMALLEST_MARGIN_PX
+        if self._source is None:
+            margin = self.habits.applied_to(prediction.quantiles, structure)[MARGINS_NODE, f.INSETS.start, 1]
+            return float(np.clip(margin, SMALLEST_MARGIN_PX, WIDEST_MARGIN * width))
+        lefts = self.problem.boxes[:, X]
+        was = lefts[lefts > f.BLEED_PX].min(initial=WIDEST_MARGIN * self._source)
+        return float(max(was + (width - self._source) / 2, min(was, TABLET_MARGIN_PX)))
+
     def plan(self, proposal: Proposal) -> Plan:
-        facts = self.facts
-        structure, prediction = self._first
-        margin = self.habits.applied_to(prediction.quantiles, structure)[MARGINS_NODE, f.INSETS.start, 1]
-        widest = SMALLEST_MARGIN_PX if facts.width < NARROW_PAGE_PX else WIDEST_MARGIN * facts.width
-        fit = Fit(facts, proposal.blocks, self.shapes, float(np.clip(margin, SMALLEST_MARGIN_PX, widest)))
+        facts, source, margin = self.facts, self._source, self._margin
+        fit = Fit(facts, proposal.blocks, self.shapes, margin)
         settled = [(s.width, s.height) if s.rule in (Rule.KEEP, Rule.FLOW) else (np.nan, np.nan) for s in fit.shapes]
         size = np.array(settled)
         wraps = np.array([shape.rule is Rule.WRAP for shape in fit.shapes])
@@ -148,20 +166,11 @@ class Proposer:
         fitted = Structure.build(
             replace(facts, size=size, aspect=aspect, lines=np.array(lines, dtype=float)), fit.blocks
         )
-        return Plan(self.problem, fitted, fit.shapes, self.prior.predict(fitted))
-
-
-def _made_alike(block: Block, facts: Facts) -> Block:
-    """With the repeated items of every run given the same inside: the commonest one."""
-    if not isinstance(block, Run):
-        return block
-    parts = [_made_alike(part, facts) for part in block.parts]
-    looks = [tuple(facts.look[list(members(part))].tolist()) for part in parts]
-    insides: dict[tuple[int, ...], list[Block]] = {}
-    for look, part in zip(looks, parts, strict=True):
-        insides.setdefault(look, []).append(recast(part, iter(range(len(look)))))
-    usual = {look: max(found, key=found.count) for look, found in insides.items()}
-    return run(block.axis, [recast(usual[look], members(part)) for look, part in zip(looks, parts, strict=True)])
+        if source is None:
+            return Plan(self.problem, fitted, fit.shapes, self.prior.predict(fitted))
+        return Plan(
+            self.problem, fitted, fit.shapes, remembered(fitted, fit.shapes, self.problem.boxes, source, margin)
+        )
 
 
 def _gain(block: Block, gains: Floats, start: int) -> tuple[float, int]:

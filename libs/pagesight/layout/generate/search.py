@@ -23,7 +23,8 @@ PARSES = 24
 SPARE_PLANS = 2  # beyond the suggestions asked for
 PLANNED_ELEMENTS = 400  # spare plans stop once this many elements have been placed in all
 LEANINGS = (1.5, 4.0, -2.0)  # towards rows, when nothing fits
-ALIKE_IOU = 0.72
+DISTINCT_IOU, ALIKE_IOU = 0.55, 0.75
+MOST_REFUSALS = 4  # repair is slow when it fails
 UNREADABLE = 1.6  # a contrast ratio
 UNREADABLE_DOUBT = 3.0
 # A candidate's cost, in log-odds.
@@ -102,42 +103,45 @@ class Search:
             )
         return self._costs[candidate]
 
-    def _variations(self, candidate: Candidate) -> Iterator[Candidate]:
-        for doubt, centring, spacing in VARIATIONS:
+    def _offers(self, ranked: list[Candidate], count: int) -> Iterator[Candidate]:
+        """By cost: the structures that fit as well as the best does, and other takes on the first few of them."""
+        sound = [candidate for candidate in ranked if _fits(candidate)] or ranked
+        takes = [(self._cost(candidate), rank, 0.0, 1.0) for rank, candidate in enumerate(sound)]
+        for cost, rank, *_ in takes[: 1 + count // len(VARIATIONS)]:
+            takes += [(cost + doubt, rank, centring, spacing) for doubt, centring, spacing in VARIATIONS]
+        for _, rank, centring, spacing in sorted(takes):
             self.check()
-            habits = self.habits
-            habits = replace(habits, centring=habits.centring + centring, gaps=habits.gaps * spacing)
-            yield Candidate(candidate.plan, candidate.plan.place(habits, self.reach), candidate.doubt + doubt)
+            candidate = base = sound[rank]
+            if centring or spacing != 1:
+                habits = replace(self.habits, centring=self.habits.centring + centring, gaps=self.habits.gaps * spacing)
+                candidate = replace(base, placed=base.plan.place(habits, self.reach))
+            if _fits(candidate) or not _fits(base):
+                yield candidate
 
     def _different(self, ranked: list[Candidate], count: int) -> list[Design]:
-        """Suggestions that fit as well as the best one does; then other takes on the best; never a near copy."""
-        sound = [c for c in ranked if _fits(c)] or ranked
-        designs: list[Design] = []
-        seen: list[Floats] = []
+        """Clearly different suggestions first; then, if there are too few, any that are not near copies."""
+        chosen: list[tuple[Design, Floats]] = []
+        passed_over: list[tuple[Design, Floats]] = []
         refusals = []
-
-        def offers() -> Iterator[Candidate]:
-            yield from sound
-            for candidate in sound[: 1 + count // len(VARIATIONS)]:
-                yield from (other for other in self._variations(candidate) if _fits(other) or not _fits(candidate))
-
-        for candidate in offers():
-            problem = candidate.plan.problem
+        for candidate in self._offers(ranked, count):
             try:
                 design = candidate.design(self.reach)
             except CannotFit as refusal:
                 refusals.append(refusal)
+                if len(refusals) == MOST_REFUSALS:
+                    break
                 continue
-            boxes = np.array([(e.box.x, e.box.y, e.box.width, e.box.height) for e in design.elements if e.box])
-            boxes = boxes[np.argsort(problem.ids)]
-            if all(_likeness(boxes, other) < ALIKE_IOU for other in seen):
-                seen.append(boxes)
-                designs.append(design)
-            if len(designs) == count:
+            boxes = Problem.build(design).boxes[np.argsort(candidate.plan.problem.ids)]
+            distinct = all(_likeness(boxes, other) < DISTINCT_IOU for _, other in chosen)
+            (chosen if distinct else passed_over).append((design, boxes))
+            if len(chosen) == count:
                 break
-        if not designs:
+        for design, boxes in passed_over:
+            if len(chosen) < count and all(_likeness(boxes, other) < ALIKE_IOU for _, other in chosen):
+                chosen.append((design, boxes))
+        if not chosen:
             raise refusals[0]
-        return designs
+        return [design for design, _ in chosen]
 
 
 def _likeness(first: Floats, second: Floats) -> float:

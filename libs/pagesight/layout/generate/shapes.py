@@ -154,7 +154,8 @@ def _shape(
     if size := element.natural_size:
         moving = source is not None and not element.size_locked and element.group is None
         spans = moving and size.width >= (source or 0) - 2 * BLEED_PX and element.label != "text"
-        return Shape(element, Rule.KEEP, size.width, size.height, font, paragraph, moving, spans)
+        rule = Rule.WRAP if moving and not leaf and paragraph is None and size.width > ICON_PX else Rule.KEEP
+        return Shape(element, rule, size.width, size.height, font, paragraph, moving, spans)
     if ratio := element.aspect_ratio:
         height = math.sqrt(height * width / ratio)
         if paragraph is not None:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pagesight.arrays import Floats, Ints
+from pagesight.arrays import Bools, Floats, Ints
 from pagesight.layout.generate.features import CENTRE, GAP, INSETS, MIDDLE, START
 from pagesight.layout.generate.parse import SMALLEST_GAP_PX
 from pagesight.layout.generate.program import Program, Sum, gap, inset, line, minus
@@ -17,9 +17,12 @@ CLEAR = 30.0  # words touch nothing
 EASY = 0.25
 EVEN = 1.5
 EASY_GAP_PX = 8
+BREATHING_PX = 16  # a gap is not squeezed below half of what was expected, or this, just to meet a line
 EASY_PAGE_EDGE_PX = 20
 ALIKE_GAPS = 2.2  # gaps between like things are made equal when predicted within this factor
 ALIKE_PITCHES = 1.45
+SLIVER_PX = 24  # a strip of page this thin between two bands looks like a mistake
+PAGE_END_PX = 40
 BALANCE = 0.1
 
 
@@ -29,54 +32,88 @@ def on_scale(pixels: Floats) -> Floats:
     return np.asarray((pixels / step).round() * step)
 
 
-def wish_for_spacing(program: Program, structure: Structure, quantiles: Floats, alignment: Ints) -> None:
-    """`quantiles` (T, 9, 3) are the prior's; `alignment` (T,) is the line by which each node is aligned."""
-    role = roles(structure)
-    expected = on_scale(pooled(quantiles, role)).tolist()
-    worded = _worded_sides(structure)
-    first_of_role: dict[tuple[int, int], Sum] = {}
+class Spacing:
+    """Wishes for a structure's gaps and padding.
 
-    def repeat(node: int, side: int, total: Sum) -> None:
-        if (first := first_of_role.setdefault((role[node], side), total)) is not total:
-            program.equal(total, first, EVEN)
+    `quantiles` (T, 9, 3) are the prior's, `alignment` (T,) is the line by which each node is aligned across the page,
+    and `bands` (T,) marks the nodes that span it.
+    """
 
-    for holder, parts in structure.parts.items():
-        if structure.kind[holder] in (ROW, COLUMN):
-            axis = int(structure.kind[holder]) - ROW
-            pitched = axis == X and _even_pitch(program, structure, parts, quantiles[:, CENTRE.start, 1], alignment)
-            if not pitched:
-                _even_gaps(program, structure, parts, axis, [expected[part][GAP][1] for part in parts[1:]])
-            for before, after in pairwise(parts):
-                total = gap(before, after, axis)
-                program.at_least(total, 0, APART)
-                program.expect(total, expected[after][GAP], 1)
-                if worded[before][axis + 2] or worded[after][axis]:
-                    program.at_least(total, SMALLEST_GAP_PX, CLEAR)
-                    program.at_least(total, EASY_GAP_PX, EASY)
-                if not pitched:
-                    repeat(after, -1, total)
-            continue
-        (content,) = parts
-        for side in range(4):
-            total = inset(content, holder, side)
+    def __init__(
+        self, program: Program, structure: Structure, quantiles: Floats, alignment: Ints, bands: Bools
+    ) -> None:
+        self.program, self.structure, self.alignment, self.bands = program, structure, alignment, bands
+        self.centres = quantiles[:, CENTRE.start, 1]
+        self.role = roles(structure)
+        self.expected: list[list[list[float]]] = on_scale(pooled(quantiles, self.role)).tolist()
+        self.words = _words_at_sides(structure)
+        self._first_of_role: dict[tuple[int, int], Sum] = {}
+
+    def wish(self) -> None:
+        for holder, parts in self.structure.parts.items():
+            if self.structure.kind[holder] in (ROW, COLUMN):
+                self._gaps(parts, int(self.structure.kind[holder]) - ROW)
+            else:
+                self._padding(holder, parts[0])
+                self._ends(holder, parts[0])
+
+    def _repeat(self, node: int, quantity: int, total: Sum) -> None:
+        """The same distance inside every repeated item."""
+        if (first := self._first_of_role.setdefault((self.role[node], quantity), total)) is not total:
+            self.program.equal(total, first, EVEN)
+
+    def _gaps(self, parts: list[int], axis: int) -> None:
+        program, structure, bands = self.program, self.structure, self.bands
+        pitched = axis == X and _even_pitch(program, structure, parts, self.centres, self.alignment)
+        if not pitched:
+            _even_gaps(program, structure, parts, axis, [self.expected[part][GAP][1] for part in parts[1:]])
+        for before, after in pairwise(parts):
+            total, expected = gap(before, after, axis), self.expected[after][GAP]
             program.at_least(total, 0, APART)
-            program.expect(total, expected[content][INSETS.start + side], 1)
-            if worded[content][side]:
+            program.expect(total, expected, 1)
+            program.at_least(total, min(expected[1] / 2, BREATHING_PX), EASY)
+            if self.words[before][axis + 2] or self.words[after][axis]:
                 program.at_least(total, SMALLEST_GAP_PX, CLEAR)
-                program.at_least(total, EASY_PAGE_EDGE_PX if holder == CANVAS_NODE else EASY_GAP_PX, EASY)
-            if side == Y or (side == X and alignment[content] == START):
-                repeat(content, side, total)
-        if holder != CANVAS_NODE and alignment[content] == START:
-            program.at_least(minus(inset(content, holder, X + 2), inset(content, holder, X)), 0, BALANCE)
-        if holder != CANVAS_NODE or np.isnan(structure.facts.height):
-            program.at_least(minus(inset(content, holder, Y + 2), inset(content, holder, Y), 0.75), 0, BALANCE)
+                program.at_least(total, EASY_GAP_PX, EASY)
+            if bands[before] and bands[after] and expected[0] < SLIVER_PX:
+                program.wish(total, 0, 0, EVEN)
+            if not pitched:
+                self._repeat(after, GAP, total)
+
+    def _padding(self, frame: int, content: int) -> None:
+        program, starts_left = self.program, self.alignment[content] == START
+        insets = [inset(content, frame, side) for side in range(4)]
+        for side, total in enumerate(insets):
+            program.at_least(total, 0, APART)
+            program.expect(total, self.expected[content][INSETS.start + side], 1)
+            easy = EASY_PAGE_EDGE_PX if frame == CANVAS_NODE or (self.bands[frame] and side % 2 == X) else EASY_GAP_PX
+            for words in self.words[content][side]:
+                program.at_least(inset(words, frame, side), SMALLEST_GAP_PX, CLEAR)
+                program.at_least(inset(words, frame, side), easy, EASY)
+            if side == Y or (side == X and starts_left):
+                self._repeat(content, INSETS.start + side, total)
+        if frame != CANVAS_NODE:
+            program.at_least(minus(insets[Y + 2], insets[Y], 0.75), 0, BALANCE)
+            if starts_left:
+                program.at_least(minus(insets[X + 2], insets[X]), 0, BALANCE)
+
+    def _ends(self, frame: int, content: int) -> None:
+        """A band at the top or bottom of a page or band meets its edge; a page that grows otherwise ends in a margin."""
+        structure = self.structure
+        stack = structure.parts[content] if structure.kind[content] == COLUMN else [content]
+        grows = frame == CANVAS_NODE and np.isnan(structure.facts.height)
+        for side, outermost in ((Y, stack[0]), (Y + 2, stack[-1])):
+            if self.bands[outermost] and (grows or self.expected[content][INSETS.start + side][0] < SLIVER_PX):
+                self.program.wish(inset(content, frame, side), 0, 0, EVEN)
+            elif grows and side != Y:
+                self.program.at_least(inset(content, frame, side), PAGE_END_PX, EVEN)
 
 
-def _worded_sides(structure: Structure) -> list[list[bool]]:
-    """For each node's left, top, right and bottom: whether words or a control may lie at that edge."""
-    sides = [[kind in (TEXT, BUTTON, INPUT)] * 4 for kind in structure.kind.tolist()]
+def _words_at_sides(structure: Structure) -> list[list[list[int]]]:
+    """For each node's left, top, right and bottom: the texts and controls that may lie at that edge."""
+    sides = [[[node] if kind in (TEXT, BUTTON, INPUT) else []] * 4 for node, kind in enumerate(structure.kind.tolist())]
     for node, axis, parts in reversed(structure.runs):
-        sides[node] = [any(sides[part][side] for part in parts) for side in range(4)]
+        sides[node] = [[words for part in parts for words in sides[part][side]] for side in range(4)]
         sides[node][axis], sides[node][axis + 2] = sides[parts[0]][axis], sides[parts[-1]][axis + 2]
     return sides
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pagesight.arrays import Floats, Ints
+from pagesight.arrays import Bools, Floats, Ints
 from pagesight.design import LABELS
 from pagesight.layout.generate.facts import Facts
 from pagesight.layout.problem import NO_PARENT
@@ -111,6 +111,12 @@ class Structure:
         for parts in self.parts.values():
             found[parts[1:]] = parts[:-1]
         return found
+
+    @cached_property
+    def near(self) -> Bools:
+        """(T, T) whether the row's node is the page, or the frame or previous sibling of the column's."""
+        nodes = np.arange(len(self))[:, None]
+        return np.asarray((nodes == self.frame) | (nodes == self.previous) | (nodes < FIRST_NODE))
 
     @cached_property
     def end(self) -> Ints:

@@ -23,7 +23,7 @@ from pagesight.layout.generate.structure import (
     Y,
 )
 
-CHANGE_COST = 1.2  # in log-odds, for changing alignment part of the way down a column
+CHANGE_COST = 2.0  # in log-odds, for changing alignment part of the way down a column
 FAR_DOUBT = 0.7  # in log-odds, against the best of many distant candidates
 LIKELY = 0.5
 FIRM_PRICE, LIKELY_PRICE = 1.0, 0.6
@@ -62,7 +62,7 @@ def choose_ties(structure: Structure, lines: Floats, bands: Bools, centring: flo
     `lines` (T, T, 2, 3) are the prior's log-odds; `bands` (T,) marks nodes as wide as their frame; `centring` is
     added to the log-odds of centred alignment.
     """
-    odds = _candidates(structure, lines, bands)
+    odds = _candidates(structure, lines)
     odds[:, :, X, MIDDLE] += centring
     role, nodes = roles(structure), np.arange(len(structure))
     best, strength = odds.argmax(0), odds.max(0)
@@ -93,17 +93,24 @@ def choose_ties(structure: Structure, lines: Floats, bands: Bools, centring: flo
     return ties, alignment
 
 
-def _candidates(structure: Structure, lines: Floats, bands: Bools) -> Floats:
+def _candidates(structure: Structure, lines: Floats) -> Floats:
     """`lines` with the pairs that say nothing ruled out: a node with a later one, or with a run that holds it."""
     nodes = np.arange(len(structure))
     is_run = np.isin(structure.kind, (ROW, COLUMN))
     holds = (nodes[:, None] < nodes) & (nodes < structure.end[:, None])
-    near = (nodes[:, None] == structure.frame) | (nodes[:, None] == structure.previous) | (nodes < FIRST_NODE)[:, None]
-    odds = lines - FAR_DOUBT * ~near[..., None, None]
+    odds = lines - FAR_DOUBT * ~structure.near[..., None, None]
     odds[(nodes[:, None] >= nodes) | (holds & is_run[:, None])] = NEVER
+    holds[MARGINS_NODE] = True
+    for node, axis, parts in structure.runs:  # what a run keeps apart cannot be brought into line
+        first, last, around = parts[0], parts[-1], holds[:, node]
+        for part in parts[1:]:
+            odds[first:part, part : structure.end[part], axis] = NEVER
+        odds[around, parts[1] : structure.end[node], axis, START] = odds[around, first:last, axis, FINISH] = NEVER
+        if axis == Y:
+            odds[around, first : structure.end[node], Y, MIDDLE] = NEVER
     odds[:, :FIRST_NODE] = odds[MARGINS_NODE, :, Y] = odds[MARGINS_NODE, :, X, MIDDLE] = NEVER
     if np.isnan(structure.facts.height):
-        odds[CANVAS_NODE, :, Y, MIDDLE] = NEVER
+        odds[CANVAS_NODE, :, Y, MIDDLE:] = NEVER
     return np.asarray(odds)
 
 

@@ -1,0 +1,60 @@
+"""Repeated items among siblings: cards, menu items, icon and label pairs."""
+
+from itertools import count, pairwise
+
+import numpy as np
+
+from pagesight.arrays import Ints
+from pagesight.layout.generate.structure import Block, Run, members, recast, run
+
+LONGEST_ITEM = 12  # elements
+
+
+def periods(looks: Ints) -> Ints:
+    """(n + 1, n + 1) for each span of siblings, the length of the item that it repeats whole; 0 if there is none."""
+    cuts = np.arange(len(looks) + 1)
+    lengths = cuts - cuts[:, None]
+    found = np.zeros_like(lengths)
+    for period in range(min(LONGEST_ITEM, len(looks) // 2), 0, -1):
+        breaks = np.append(0, np.cumsum(looks[period:] != looks[:-period]))
+        unbroken = np.zeros_like(found, dtype=bool)
+        unbroken[: len(breaks), period:] = breaks[:, None] == breaks
+        found[unbroken & (lengths >= 2 * period) & (lengths % period == 0)] = period
+    return found
+
+
+def made_alike(block: Block, looks: Ints) -> Block:
+    """With the repeated items of every run given the same inside: the commonest one. `looks` is by element."""
+    if not isinstance(block, Run):
+        return block
+    parts = [made_alike(part, looks) for part in block.parts]
+    keys = [looks_of(part, looks) for part in parts]
+    insides: dict[tuple[int, ...], list[Block]] = {}
+    for key, part in zip(keys, parts, strict=True):
+        insides.setdefault(key, []).append(part)
+    usual = {key: commonest(found) for key, found in insides.items()}
+    return run(block.axis, [recast(usual[key], members(part)) for key, part in zip(keys, parts, strict=True)])
+
+
+def commonest(blocks: list[Block]) -> Block:
+    """The shape that most of `blocks` have."""
+    shapes = [recast(block, count()) for block in blocks]
+    return max(shapes, key=shapes.count)
+
+
+def looks_of(block: Block, looks: Ints) -> tuple[int, ...]:
+    return tuple(looks[list(members(block))].tolist())
+
+
+def regularity(block: Block, looks: Ints) -> int:
+    """The summed lengths of the items that follow a like item in the same run."""
+    if not isinstance(block, Run):
+        return 0
+    keys = [looks_of(part, looks) for part in block.parts]
+    repeated = sum(item_length(after) for before, after in pairwise(keys) if before == after)
+    return repeated + sum(regularity(part, looks) for part in block.parts)
+
+
+def item_length(looks: tuple[object, ...]) -> int:
+    """The length of the shortest item that `looks` repeats whole; its own length if there is none."""
+    return next(p for p in range(1, len(looks) + 1) if len(looks) % p == 0 and looks[p:] == looks[:-p])
