@@ -30,6 +30,15 @@ hypothesis_settings.load_profile("repeatable")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail the run if any test is skipped.")
+    parser.addoption("--url", help="The gateway that the contract tests call, with the key in PAGESIGHT_API_KEY.")
+    parser.addoption(
+        "--service-url",
+        action="append",
+        default=[],
+        metavar="NAME=URL",
+        help="Another service of that deployment to test, with the key in PAGESIGHT_SERVICE_KEY.",
+    )
+    parser.addoption("--helm-set", action="append", default=[], help="A chart value for the cluster tests.")
 
 
 def pytest_sessionfinish(session):
@@ -40,14 +49,15 @@ def pytest_sessionfinish(session):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _own_settings(tmp_path_factory):
-    """No test sees the developer's settings or store."""
+def outer_environment(tmp_path_factory):
+    """Hides the developer's settings and store from every test, and gives the environment as it was."""
+    outer = dict(os.environ)
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("PAGESIGHT_")]:
             if name != "PAGESIGHT_CHROMIUM":
                 patch.delenv(name)
         patch.setenv("PAGESIGHT_STORE", str(tmp_path_factory.mktemp("store")))
-        yield
+        yield outer
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
 """Every setting of every service, read from `PAGESIGHT_*` environment variables."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
@@ -9,12 +9,13 @@ from pagesight.cpus import usable_cpus
 from pagesight.errors import InvalidInput
 from pagesight.limits import Limits
 
-BACKENDS = ("tree", "layout", "saliency", "gaze")
-SERVICES = ("gateway", *BACKENDS)
 DEFAULT_TENANT = "default"
 SHORTEST_KEY = 16  # Browser tokens are signed with the key, so it must be too long to guess offline.
 MOST_THREADS = 4  # The models are small: further cores do more good running other requests.
 
+BackendName = Literal["tree", "layout", "saliency", "gaze"]
+BACKENDS: tuple[BackendName, ...] = get_args(BackendName)
+SERVICES = ("gateway", *BACKENDS)
 Tenant = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,62}$")]
 Key = Annotated[SecretStr, Field(min_length=SHORTEST_KEY)]
 Url = Annotated[str, Field(pattern=r"^https?://[^/\s]+/?$")]
@@ -59,8 +60,10 @@ class Settings(BaseSettings):
     """Where the saliency and gaze models run."""
     models: dict[str, str] = {}
     """Replacements for bundled models, by kind: a version in the store, or the path of a model folder."""
-    backends: dict[Literal["tree", "layout", "saliency", "gaze"], Url] = {}
+    backends: dict[BackendName, Url] = {}
     """Where the gateway finds each service. One that is left out runs inside the gateway's process."""
+    fallback_hosts: dict[BackendName, str] = {}
+    """A host to try when no address of a service's URL answers, as happens while DNS caches are stale."""
     preload: bool = True
     """Whether services inside the gateway's process load at its start, or on their first call."""
 
@@ -90,6 +93,11 @@ class Settings(BaseSettings):
         if len({key for _, key in pairs}) < len(pairs):
             raise ValueError("the same key is listed twice")
         return pairs
+
+    @field_validator("models")
+    @classmethod
+    def _kinds(cls, value: dict[str, str]) -> dict[str, str]:
+        return {kind.replace("_", "-"): choice for kind, choice in value.items()}  # A variable's name has no hyphens.
 
     @field_validator("origins", mode="before")
     @classmethod

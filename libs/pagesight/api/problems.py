@@ -1,7 +1,6 @@
 """Errors on the wire: RFC 9457 problem documents, and the errors that only a server raises."""
 
 from http import HTTPStatus
-from typing import Self
 
 from pydantic import BaseModel
 
@@ -19,6 +18,11 @@ class Unauthorized(PageSightError):
 class Forbidden(PageSightError):
     status = 403
     code = "forbidden"
+
+
+class UploadStalled(PageSightError):
+    status = 408
+    code = "upload_stalled"
 
 
 class RateLimited(PageSightError):
@@ -57,7 +61,7 @@ class ProblemDocument(BaseModel, frozen=True, use_attribute_docstrings=True):
     """The same as the `X-Request-ID` header and the id in the server's logs."""
 
     @classmethod
-    def of(cls, error: PageSightError, request_id: str | None = None) -> Self:
+    def of(cls, error: PageSightError, request_id: str | None = None) -> "ProblemDocument":
         return cls.model_construct(  # Unchecked, since a message may quote text that is not valid Unicode.
             title=HTTPStatus(error.status).phrase,
             status=error.status,

@@ -20,12 +20,12 @@ UrlOption = Annotated[
 
 
 @contextmanager
-def connect(url: str | None) -> Iterator["Client"]:
+def connect(url: str | None, key: str | None = None) -> Iterator["Client"]:
     """A client. Without a URL, only the services that it calls are loaded."""
     from pagesight.client import Client
 
     if url:
-        with Client(url) as client:
+        with Client(url, key) as client:
             yield client
         return
     from pagesight.kit.inprocess import running

@@ -25,7 +25,8 @@ def push(folder: Annotated[Path, typer.Argument(help="A folder written by `pages
 
     model = Model.open(folder)
     registry.push(configured_store(), model)
-    typer.echo(f"Published. Serve it with PAGESIGHT_MODELS__{model.manifest.kind.upper()} set to:", err=True)
+    variable = model.manifest.kind.upper().replace("-", "_")
+    typer.echo(f"Published. Serve it with PAGESIGHT_MODELS__{variable} set to:", err=True)
     typer.echo(model.version)
 
 

@@ -18,7 +18,9 @@ class ServiceName(StrEnum):
 
 
 def serve(
-    service: Annotated[ServiceName, typer.Argument(help="The service to run.")] = ServiceName.gateway,
+    service: Annotated[
+        ServiceName, typer.Argument(envvar="PAGESIGHT_SERVICE", help="The service to run.")
+    ] = ServiceName.gateway,
     port: Annotated[int | None, typer.Option(help="8000 by default; 0 picks a free one.")] = None,
     host: Annotated[str | None, typer.Option(help="127.0.0.1 by default. Any other needs a key.")] = None,
 ) -> None:

@@ -6,7 +6,7 @@ from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pagesight.api.problems import DeadlineExceeded
+from pagesight.api.problems import DeadlineExceeded, UploadStalled
 from pagesight.errors import TooLarge, Unavailable
 from pagesight.kit import metrics
 from pagesight.kit.context import current
@@ -53,6 +53,10 @@ class Admission:
                 chunks = [b"".join(chunks)]
                 await self._handle(scope, chunks[0], receive, send, deadline)
         except TimeoutError:
+            if stall.expired():
+                raise UploadStalled("The request's body stopped arriving.", fix="Send it again.") from None
+            if not deadline.expired():
+                raise
             raise DeadlineExceeded(
                 f"The {self.service.name} service ran out of time for this request.",
                 fix="Ask for less, or allow more time in X-Timeout-Ms and the `deadline_seconds` setting.",

@@ -46,7 +46,8 @@ def build_app(
         finally:
             service.stop()
 
-    layers = [Middleware(layer, service=service) for layer in (Observer, guard, Admission)]
+    outermost_first: list[Callable[..., ASGIApp]] = [Observer, guard, Admission]
+    layers = [Middleware(layer, service=service) for layer in outermost_first]
     if settings.origins and name == "gateway":
         layers.insert(0, _cross_origin(settings.origins))
     app: FastAPI = FastAPIOffline(
@@ -75,7 +76,7 @@ def _cross_origin(origins: Sequence[str]) -> Middleware:
         allow_origins=origins,
         allow_methods=["GET", "POST", "DELETE"],
         allow_headers=["*"],
-        expose_headers=[REQUEST_ID, "retry-after", "content-disposition"],
+        expose_headers=[REQUEST_ID, "retry-after", "content-disposition", "x-pagesight-models"],
     )
 
 

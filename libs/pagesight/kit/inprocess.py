@@ -18,7 +18,7 @@ class InProcess(httpx.AsyncBaseTransport):
     """Imports and starts its service on first use, and stops it when closed. Replies are buffered."""
 
     def __init__(self, name: str, settings: Settings) -> None:
-        self._name = name
+        self.name = name
         self._settings = settings
         self._app: FastAPI | None = None
         self._entered: asyncio.Task[httpx.ASGITransport] | None = None
@@ -26,7 +26,7 @@ class InProcess(httpx.AsyncBaseTransport):
 
     def load(self) -> FastAPI:
         """Import the service and load its models now. This blocks."""
-        self._app = self._app or create_app(self._name, self._settings)
+        self._app = self._app or create_app(self.name, self._settings)
         self._app.state.service.start()
         return self._app
 

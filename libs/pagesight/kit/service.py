@@ -63,8 +63,9 @@ class Service:
 
     def model(self, kind: str) -> "Model":
         """The model that the settings name for this job, or else the bundled one. For use in `load`."""
-        from pagesight.models.registry import choose
+        from pagesight.models.registry import check_kinds, choose
 
+        check_kinds(self.settings.models)
         model = choose(kind, self.settings.models.get(kind), lambda: self.store)
         self.models[kind] = model.version
         metrics.MODELS.labels(self.name, kind, model.version).set(1)

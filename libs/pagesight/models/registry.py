@@ -3,11 +3,11 @@
 import atexit
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pagesight.errors import BadModel, NotFound
-from pagesight.models.folder import CARD, MANIFEST, Model
+from pagesight.models.folder import BUNDLED, CARD, MANIFEST, Model
 from pagesight.store import Entry, Store
 from pagesight.store.base import is_name
 from pagesight.store.folder import new_folder
@@ -57,6 +57,14 @@ def choose(kind: str, choice: str | None, store: Callable[[], Store]) -> Model:
     scratch = Path(tempfile.mkdtemp(prefix="pagesight-model-"))
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     return pull(store(), kind, choice, scratch / kind)
+
+
+def check_kinds(kinds: Iterable[str]) -> None:
+    """Refuse a misspelt kind, which would leave the bundled model serving unnoticed."""
+    known = sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
+    for kind in kinds:
+        if kind not in known:
+            raise BadModel(f"PAGESIGHT_MODELS names {kind!r}, which is no kind of model.", fix=f"Use one of {known}.")
 
 
 def _check_files(model: Model) -> Model:

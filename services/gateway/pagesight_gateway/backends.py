@@ -8,7 +8,7 @@ from pagesight.api.problems import MEDIA_TYPE, ProblemDocument
 from pagesight.errors import PageSightError, Unavailable
 from pagesight.kit.context import current
 from pagesight.kit.inprocess import LOCAL_URL, InProcess
-from pagesight.settings import Settings
+from pagesight.settings import BackendName, Settings
 from pydantic import BaseModel
 
 from pagesight_gateway.replicas import Spreading
@@ -16,18 +16,20 @@ from pagesight_gateway.replicas import Spreading
 ReplyT = TypeVar("ReplyT", bound=BaseModel)
 
 CONNECT_SECONDS = 1.0  # A pod that is gone may not even refuse.
+POOL = httpx.Limits(max_connections=None, max_keepalive_connections=None)  # Admission bounds them already.
 RELAYED_HEADERS = ("content-type", "content-disposition", "content-security-policy")
 
 
 class Backend:
     """One service. Its problem documents are raised again here, and its absence as `Unavailable`."""
 
-    def __init__(self, name: str, settings: Settings) -> None:
+    def __init__(self, name: BackendName, settings: Settings) -> None:
         self.name = name
-        url = {str(service): url for service, url in settings.backends.items()}.get(name)
+        url = settings.backends.get(name)
         transport: httpx.AsyncBaseTransport
         if url:
-            transport = Spreading(name, httpx.URL(url))
+            network = httpx.AsyncHTTPTransport(limits=POOL)
+            transport = Spreading(name, httpx.URL(url), settings.fallback_hosts.get(name), network)
         else:
             transport = local = InProcess(name, settings)
             if settings.preload:
@@ -42,8 +44,8 @@ class Backend:
         )
 
     async def ask(self, path: str, body: BaseModel, reply: type[ReplyT]) -> ReplyT:
-        """Post one model as JSON and read another."""
-        return reply.model_validate_json((await self.post(path, body=body)).content)
+        """Post one model as JSON and read another, less any fields that a newer replica adds during an upgrade."""
+        return reply.model_validate_json((await self.post(path, body=body)).content, extra="ignore")
 
     async def post(self, path: str, *, body: BaseModel | None = None, **options: Any) -> httpx.Response:
         """`body` goes as JSON; `options` are httpx's `content`, `files`, `data`, `params` and `headers`."""

@@ -24,8 +24,9 @@ BACKOFF_SECONDS = 0.1  # Times the attempt's number, and only when no other repl
 
 
 class Replicas:
-    def __init__(self, url: httpx.URL) -> None:
+    def __init__(self, url: httpx.URL, fallback: str | None) -> None:
         self._url = url
+        self._fallback = [fallback] if fallback else []
         self._addresses: list[str] = []
         self._looked_up = -LOOKUP_SECONDS
         self._lookup: asyncio.Task[None] | None = None
@@ -41,11 +42,14 @@ class Replicas:
             if exhausted:
                 await asyncio.shield(self._lookup)
         now = time.monotonic()
-        return min(
-            self._addresses,
-            key=lambda it: (it in tried, self._failed.get(it, 0) > now, self._busy[it], random.random()),
-            default=None,
-        )
+        # Two dead addresses suggest that the whole list is out of date, so the fallback goes first.
+        stale = sum(self._failed.get(address, 0) > now for address in tried) >= 2
+
+        def rank(address: str) -> tuple[bool, bool, bool, int, float]:
+            failing = self._failed.get(address, 0) > now
+            return address in tried, failing, (address in self._fallback) != stale, self._busy[address], random.random()
+
+        return min(self._addresses + self._fallback, key=rank, default=None)
 
     def untried(self, tried: Collection[str]) -> bool:
         return any(address not in tried for address in self._addresses)
@@ -64,10 +68,10 @@ class Replicas:
     async def _refresh(self) -> None:
         try:
             self._addresses = await self.resolve()
-        except OSError:
-            return  # Keep the last known replicas: they may outlive a fault in DNS.
-        finally:
-            self._looked_up = time.monotonic()
+        except socket.gaierror as error:
+            if error.errno != socket.EAI_AGAIN:  # When it is DNS that is down, the last known replicas may still be up.
+                self._addresses = []
+        self._looked_up = time.monotonic()
         self._busy = +self._busy  # Drops the zeros.
         self._failed = {address: until for address, until in self._failed.items() if until > self._looked_up}
 
@@ -84,12 +88,10 @@ class Spreading(httpx.AsyncBaseTransport):
     Retrying is safe because the services keep no state: every call to them is a pure function.
     """
 
-    def __init__(self, name: str, url: httpx.URL) -> None:
+    def __init__(self, name: str, url: httpx.URL, fallback: str | None, network: httpx.AsyncBaseTransport) -> None:
         self._name = name
-        self.replicas = Replicas(url)
-        # Admission bounds the connections, so none has to wait for the pool.
-        limits = httpx.Limits(max_connections=None, max_keepalive_connections=None)
-        self._network = httpx.AsyncHTTPTransport(limits=limits)
+        self.replicas = Replicas(url, fallback)
+        self._network = network
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         await request.aread()  # So that it can be sent twice.
