@@ -38,6 +38,8 @@ def marks(element: Element, box: Box, look: Look, has_children: bool) -> Iterato
     ink = look.ink[:7] + BAR_OPACITY
     if element.label == "text":
         yield from text_bars(element, box, ink)
+    elif element.style and element.style.font_family:  # measured from a page, so it really is empty
+        return
     elif element.label in ("button", "input") and box.width > 1.5 * box.height:
         height, width = min(box.height / 5, 10.0), box.width * (0.5 if element.label == "button" else 0.35)
         x = (box.width - width) / 2 if element.label == "button" else min(12.0, box.width / 10)

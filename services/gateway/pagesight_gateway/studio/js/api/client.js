@@ -71,7 +71,7 @@ async function problemOf(response) {
 export async function* events(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let pending = "";
-  for (let chunk; !(chunk = await reader.read().catch(lost)).done; ) {
+  for (let chunk; !(chunk = await reader.read().catch(lost)).done;) {
     const blocks = (pending + chunk.value).split(/\r?\n\r?\n/);
     pending = blocks.pop();
     for (const lines of blocks.map((block) => block.split(/\r?\n/))) {

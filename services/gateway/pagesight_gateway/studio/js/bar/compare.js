@@ -14,7 +14,8 @@ const MOST_VARIANTS = 8;
 const PICTURE_HEIGHT_PX = 330;
 const MEASURES = { attention_share: "Share of attention", seen_3s: "Seen within 3 s" };
 
-export const compareButton = () => button("Compare", show, { glyph: "compare", kind: "plain.shrinks", title: "Compare" });
+export const compareButton = () =>
+  button("Compare", show, { glyph: "compare", kind: "plain.shrinks", title: "Compare" });
 
 /** Everything that can be compared. The first two are the ones shown at first. */
 function candidates() {
@@ -31,11 +32,19 @@ function show() {
   const run = latestOnly();
   const results = h("div.comparison-results");
   const sides = ["A", "B"].map((letter, side) => {
-    const choice = select(all.map(({ name }, index) => [String(index), name]), String(side), { onchange: compare });
+    const choice = select(
+      all.map(({ name }, index) => [String(index), name]),
+      String(side),
+      { onchange: compare },
+    );
     const picture = h("div.variant-picture");
     const chosen = () => all[choice.value].design;
     const use = button(`Use ${letter}`, () => (edit(chosen()), node.close()));
-    return { chosen, picture, node: h("div.variant", h("div.cluster", field(`Variant ${letter}`, choice), use), picture) };
+    return {
+      chosen,
+      picture,
+      node: h("div.variant", h("div.cluster", field(`Variant ${letter}`, choice), use), picture),
+    };
   });
 
   function draw(analyses) {
@@ -54,14 +63,29 @@ function show() {
         const { variants, differences } = await (await postDesigns("comparisons", designs, { signal })).json();
         if (signal.aborted) return;
         draw(variants.map(({ analysis }) => analysis));
-        fill(results, section("Findings", findingList(differences[0].findings)), section("B against A", table(designs[1], differences[0])));
+        fill(
+          results,
+          section("Findings", findingList(differences[0].findings)),
+          section("B against A", table(designs[1], differences[0])),
+        );
       },
       (problem) => fill(results, problemNote(problem, compare)),
     );
   }
 
-  const keep = button("Keep the current design as a variant", () => ((keep.disabled = true), keepVariant(keep)), { glyph: "copy" });
-  const node = dialog("Compare", "large", h("div.variants", sides.map((side) => side.node)), results, h("div.cluster", keep));
+  const keep = button("Keep the current design as a variant", () => ((keep.disabled = true), keepVariant(keep)), {
+    glyph: "copy",
+  });
+  const node = dialog(
+    "Compare",
+    "large",
+    h(
+      "div.variants",
+      sides.map((side) => side.node),
+    ),
+    results,
+    h("div.cluster", keep),
+  );
   node.addEventListener("close", () => run());
   compare();
 }
@@ -80,11 +104,21 @@ function table(design, { elements }) {
   const cell = (measure) => h("td", measure ? beforeAndAfter(measure.baseline, measure.value, measure.clear) : "–");
   return h(
     "table.figures",
-    h("thead", h("tr", ["Element", ...Object.values(MEASURES)].map((name) => h("th", { scope: "col" }, name)))),
+    h(
+      "thead",
+      h(
+        "tr",
+        ["Element", ...Object.values(MEASURES)].map((name) => h("th", { scope: "col" }, name)),
+      ),
+    ),
     h(
       "tbody",
       rows.map(({ id, measures }) =>
-        h("tr", h("th", { scope: "row" }, nameOf(find(design, id))), Object.keys(MEASURES).map((name) => cell(measures[name]))),
+        h(
+          "tr",
+          h("th", { scope: "row" }, nameOf(find(design, id))),
+          Object.keys(MEASURES).map((name) => cell(measures[name])),
+        ),
       ),
     ),
   );

@@ -7,12 +7,20 @@ import { dialog } from "../ui/overlays.js";
 const SHOWN_CHARACTERS = 20_000; // pictures make a command long; all of it is copied
 const FIRST_FREE_DESCRIPTOR = 3;
 
-export const curlButton = () => button("Copy as curl", show, { glyph: "terminal", kind: "plain.shrinks", title: "Copy as curl" });
+export const curlButton = () =>
+  button("Copy as curl", show, { glyph: "terminal", kind: "plain.shrinks", title: "Copy as curl" });
 
 function show() {
   const calls = new Map([...recentCalls].reverse());
-  const [text, status] = [h("pre", { tabIndex: 0, role: "region", "aria-label": "Command" }), h("p.hint", { role: "status" })];
-  const choice = select([...calls.keys()].map((title) => [title, title]), undefined, { onchange: copy });
+  const [text, status] = [
+    h("pre", { tabIndex: 0, role: "region", "aria-label": "Command" }),
+    h("p.hint", { role: "status" }),
+  ];
+  const choice = select(
+    [...calls.keys()].map((title) => [title, title]),
+    undefined,
+    { onchange: copy },
+  );
 
   async function copy() {
     const command = curlCommand(calls.get(choice.value));

@@ -21,9 +21,15 @@ export function deviceSwitch() {
   const control = segmented("Device", LABELS, (device) => {
     const done = () => (control.node.ariaBusy = false);
     control.node.ariaBusy = true;
-    run((signal) => switchTo(device, signal).then(done), (problem) => (done(), alertUser(problem)));
+    run(
+      (signal) => switchTo(device, signal).then(done),
+      (problem) => (done(), alertUser(problem)),
+    );
   });
-  watch((now) => [now.doc.design], () => control.show(deviceOf(state.doc.design)));
+  watch(
+    (now) => [now.doc.design],
+    () => control.show(deviceOf(state.doc.design)),
+  );
   return control.node;
 }
 
@@ -36,7 +42,11 @@ async function switchTo(device, signal) {
   const next = intact ? placedAsIn(left.design, design) : await retarget(design, left?.design, device, signal);
   if (signal.aborted) return;
   if (state.doc.design !== design) return switchTo(device, signal); // it was edited in the meantime
-  commit({ design: next, grows: intact ? left.grows : true, devices: { ...devices, [deviceOf(design)]: { design, grows } } });
+  commit({
+    design: next,
+    grows: intact ? left.grows : true,
+    devices: { ...devices, [deviceOf(design)]: { design, grows } },
+  });
   set({ zoom: null });
 }
 

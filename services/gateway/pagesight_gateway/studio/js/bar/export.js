@@ -27,7 +27,11 @@ export function exportMenu() {
 
 async function download(ending, make) {
   const { name, design } = state.doc;
-  const stem = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-") ?? "page";
+  const stem =
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu)
+      ?.join("-") ?? "page";
   const href = URL.createObjectURL(new Blob([await make(design)], { type: "application/octet-stream" }));
   h("a", { href, download: stem + ending }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);

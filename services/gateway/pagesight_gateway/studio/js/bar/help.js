@@ -26,7 +26,16 @@ const SHORTCUTS = [
 export const helpButton = () => button("Help", showHelp, { glyph: "help", bare: true });
 
 export function showHelp() {
-  const list = h("dl.shortcuts", SHORTCUTS.map(([what, ...keys]) => [h("dt", what), h("dd", keys.map((key) => h("kbd", key)))]));
+  const list = h(
+    "dl.shortcuts",
+    SHORTCUTS.map(([what, ...keys]) => [
+      h("dt", what),
+      h(
+        "dd",
+        keys.map((key) => h("kbd", key)),
+      ),
+    ]),
+  );
   const docs = h("a", { href: "docs", target: "_blank" }, "public API");
   dialog("Shortcuts", "small", h("div.stack", list, h("p.hint", "The studio does everything through the ", docs, ".")));
 }

@@ -19,7 +19,13 @@ export function nameField() {
 export function historyButtons() {
   const back = button("Undo", undo, { glyph: "undo", bare: true });
   const forward = button("Redo", redo, { glyph: "redo", bare: true });
-  watch((now) => [now.past], () => (back.disabled = !state.past.length));
-  watch((now) => [now.future], () => (forward.disabled = !state.future.length));
+  watch(
+    (now) => [now.past],
+    () => (back.disabled = !state.past.length),
+  );
+  watch(
+    (now) => [now.future],
+    () => (forward.disabled = !state.future.length),
+  );
   return [back, forward];
 }

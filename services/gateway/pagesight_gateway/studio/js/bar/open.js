@@ -18,7 +18,8 @@ const BLANK = { canvas: { width: 1280, height: 800, color: "#ffffff" }, elements
 
 export async function loadExample({ file, name }) {
   const response = await fetch(new URL(`../../examples/${file}.json`, import.meta.url)).catch(() => null);
-  if (!response?.ok) throw new Problem({ detail: "The example cannot be loaded.", fix: "Check that PageSight is running." });
+  if (!response?.ok)
+    throw new Problem({ detail: "The example cannot be loaded.", fix: "Check that PageSight is running." });
   return newDocument(name, renumbered(await response.json()));
 }
 

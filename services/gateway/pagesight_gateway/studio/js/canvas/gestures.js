@@ -18,7 +18,8 @@ export function listenForGestures(stage, sheet) {
   }
 
   stage.onpointerdown = (down) => {
-    const onScrollbar = down.target === stage && (down.offsetX >= stage.clientWidth || down.offsetY >= stage.clientHeight);
+    const onScrollbar =
+      down.target === stage && (down.offsetX >= stage.clientWidth || down.offsetY >= stage.clientHeight);
     if (down.button !== 0 || !down.isPrimary || onScrollbar) return;
     stage.focus({ preventScroll: true }); // first, so that a field that is being typed in commits to its own element
     const start = pointOf(down);

@@ -13,7 +13,8 @@ export function editingMarks(design) {
   const { draft, selection, attention, doc } = state;
   const chosen = findAll(design, selection);
   const target = draft?.target && find(design, draft.target);
-  const isUnseen = ({ id, label, color, image }) => label === "container" && !color && !image && !childrenOf(design, id).length;
+  const isUnseen = ({ id, label, color, image }) =>
+    label === "container" && !color && !image && !childrenOf(design, id).length;
   const folds = attention?.analysis?.screens.slice(0, -1) ?? [];
   return [
     folds

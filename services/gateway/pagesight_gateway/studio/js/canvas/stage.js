@@ -27,7 +27,10 @@ export function mountStage(stage) {
     const { width, height } = state.doc.design.canvas;
     const across = Math.min(1, (stage.offsetWidth - 2 * MARGIN_PX) / width);
     const down = (stage.offsetHeight - 2 * MARGIN_PX) / height;
-    const scale = clamp(state.zoom ?? (across < down * FITS_WHOLE_UP_TO ? Math.min(across, down) : across), ...ZOOM_RANGE);
+    const scale = clamp(
+      state.zoom ?? (across < down * FITS_WHOLE_UP_TO ? Math.min(across, down) : across),
+      ...ZOOM_RANGE,
+    );
     Object.assign(frame.style, { width: px(width * scale), height: px(height * scale) });
     sheet.style.setProperty("--scale", scale);
     set({ scale });
@@ -48,9 +51,15 @@ export function mountStage(stage) {
   const shown = (now) => now.draft?.design ?? now.doc.design;
   new ResizeObserver(fit).observe(stage, { box: "border-box" });
   watch((now) => [now.zoom, now.doc.design.canvas], fit);
-  watch((now) => [shown(now)], () => page.draw(shown(state)));
+  watch(
+    (now) => [shown(now)],
+    () => page.draw(shown(state)),
+  );
   watch((now) => [now.view, now.attention, now.scale, now.doc.design.canvas], showAttention);
-  watch(() => [attentionIsCurrent()], () => (cover.ariaBusy = !attentionIsCurrent()));
+  watch(
+    () => [attentionIsCurrent()],
+    () => (cover.ariaBusy = !attentionIsCurrent()),
+  );
   watch(
     (now) => [now.doc, now.draft, now.selection, now.attention],
     () => fill(marks, editingMarks(shown(state))),

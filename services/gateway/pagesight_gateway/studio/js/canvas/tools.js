@@ -18,7 +18,11 @@ export function mountTools(host) {
   const views = segmented("View", VIEWS, (view) => set({ view }));
   const actions = h("div.cluster.tight", { role: "group", "aria-label": "Selection" });
   const zoomBy = (factor) => () => set({ zoom: clamp(state.scale * factor, ...ZOOM_RANGE) });
-  const level = h("button.button.quiet.level", { type: "button", title: "Fit the page", onclick: () => set({ zoom: null }) });
+  const level = h("button.button.quiet.level", {
+    type: "button",
+    title: "Fit the page",
+    onclick: () => set({ zoom: null }),
+  });
   const zoom = h(
     "div.cluster.tight.zoom",
     button("Zoom out", zoomBy(1 / ZOOM_STEP), { glyph: "minus", bare: true }),
@@ -27,9 +31,18 @@ export function mountTools(host) {
   );
   host.append(views.node, actions, zoom);
 
-  watch((now) => [now.view], () => views.show(state.view));
-  watch((now) => [now.scale], () => fill(level, `${Math.round(100 * state.scale)}%`));
-  watch((now) => [now.selection, now.doc.design], () => fill(actions, selectionButtons()));
+  watch(
+    (now) => [now.view],
+    () => views.show(state.view),
+  );
+  watch(
+    (now) => [now.scale],
+    () => fill(level, `${Math.round(100 * state.scale)}%`),
+  );
+  watch(
+    (now) => [now.selection, now.doc.design],
+    () => fill(actions, selectionButtons()),
+  );
 }
 
 function selectionButtons() {

@@ -8,7 +8,8 @@ const known = new Map();
 export function flatten(colour, backdrop = "#ffffff") {
   const key = `${colour} on ${backdrop}`;
   if (!known.has(key)) {
-    for (const layer of [backdrop, colour ?? "transparent"]) Object.assign(pixel, { fillStyle: layer }).fillRect(0, 0, 1, 1);
+    for (const layer of [backdrop, colour ?? "transparent"])
+      Object.assign(pixel, { fillStyle: layer }).fillRect(0, 0, 1, 1);
     const channels = [...pixel.getImageData(0, 0, 1, 1).data.subarray(0, 3)];
     known.set(key, `#${channels.map((value) => value.toString(16).padStart(2, "0")).join("")}`);
   }
@@ -17,6 +18,8 @@ export function flatten(colour, backdrop = "#ffffff") {
 
 /** A readable ink for a flattened colour. */
 export function inkOn(surface) {
-  const [red, green, blue] = [1, 3, 5].map((at) => ((parseInt(surface.slice(at, at + 2), 16) / 255 + 0.055) / 1.055) ** 2.4);
+  const [red, green, blue] = [1, 3, 5].map(
+    (at) => ((parseInt(surface.slice(at, at + 2), 16) / 255 + 0.055) / 1.055) ** 2.4,
+  );
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue < WHITE_INK_BELOW ? "#ffffff" : "#111827";
 }

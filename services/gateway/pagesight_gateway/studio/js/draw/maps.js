@@ -26,7 +26,10 @@ export function drawMap(canvas, map, kind) {
   const picture = new ImageData(width, height);
   map.flat().forEach((probability, cell) => {
     const density = Math.min(probability * width * height, stops.at(-1)[0]);
-    const next = Math.max(1, stops.findIndex(([from]) => from >= density));
+    const next = Math.max(
+      1,
+      stops.findIndex(([from]) => from >= density),
+    );
     const [low, high] = [stops[next - 1], stops[next]];
     const share = (density - low[0]) / (high[0] - low[0]);
     for (let channel = 1; channel <= 4; channel += 1) {

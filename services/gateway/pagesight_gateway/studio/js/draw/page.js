@@ -62,7 +62,8 @@ function onlyMoved(before, after) {
 
 /** Whether the element shares an axis with more siblings than it shares a left edge with. */
 function onAxis(design, { parent, box, label }) {
-  const sharing = (edge) => childrenOf(design, parent).filter((each) => Math.abs(edge(each.box) - edge(box)) <= 1).length;
+  const sharing = (edge) =>
+    childrenOf(design, parent).filter((each) => Math.abs(edge(each.box) - edge(box)) <= 1).length;
   return label === "button" || (label !== "input" && sharing((each) => centre(each).x) > sharing((each) => each.x));
 }
 
@@ -76,7 +77,8 @@ function paint(node, element, surface, backdrop, centred, holds) {
   const { label, image, text, style = {} } = element;
   const control = label === "button" || label === "input";
   const plain = control && !style.font_family;
-  const ink = (label === "text" ? element.color : undefined) ?? style.ink ?? inkOn(surface) + (label === "input" ? "99" : "");
+  const ink =
+    (label === "text" ? element.color : undefined) ?? style.ink ?? inkOn(surface) + (label === "input" ? "99" : "");
   const vanishes = (plain || label === "input") && !image && surface === backdrop;
   const border = style.border_width ?? Number(vanishes || Boolean(style.border_color));
   const edge = style.border_color ?? (label === "input" ? "#cbd5e1" : ink);

@@ -40,7 +40,8 @@ function measure(element) {
   ruler.font = `${weightOf(element)} ${em}px ${familyOf(element)}`;
   ruler.letterSpacing = `${((element.style?.letter_spacing ?? 0) / sizeOf(element)) * em}px`;
   const advance = (text) => ruler.measureText(text).width / em;
-  const pieces = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}] ?|[^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}-]+-* ?|-+ ?/gu;
+  const pieces =
+    /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}] ?|[^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}-]+-* ?|-+ ?/gu;
   const rows = element.text.trim().split(/\r\n?|\n/);
   return rows.map((row) => (row.match(pieces) ?? []).map((piece) => [advance(piece.trimEnd()), advance(piece)]));
 }
@@ -64,7 +65,8 @@ export function fitText(element) {
   const rows = measure(element);
   const inset = Math.min(INSET_PX[element.label] ?? 0, width / 10);
   const linesAt = (size) => countLines(rows, (width - 2 * inset + 0.01) / size);
-  const held = (size) => Math.max(1, Math.floor(height / (size * Math.min(TIGHTEST_SPACING, spacingOf(element, size))) + 0.2));
+  const held = (size) =>
+    Math.max(1, Math.floor(height / (size * Math.min(TIGHTEST_SPACING, spacingOf(element, size))) + 0.2));
   let size = Math.min(sizeOf(element), height / 0.7);
   const kept = element.lines ?? (inset ? 1 : Infinity);
   const most = linesAt(size * 0.82) <= kept ? kept : Infinity;

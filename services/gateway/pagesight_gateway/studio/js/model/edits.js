@@ -14,7 +14,8 @@ export function change(design, ids, changes) {
   return { ...design, elements };
 }
 
-export const restyle = (design, ids, changes) => change(design, ids, ({ style }) => ({ style: { ...style, ...changes } }));
+export const restyle = (design, ids, changes) =>
+  change(design, ids, ({ style }) => ({ style: { ...style, ...changes } }));
 
 export const move = (design, ids, dx, dy) =>
   change(design, withContents(design, ids), ({ box }) => ({ box: shifted(box, dx, dy) }));
@@ -38,7 +39,8 @@ export function settle(design, ids) {
     const siblings = childrenOf(design, parent).filter(({ id }) => id !== element.id);
     const senses = siblings.map(({ box }) => readingSense(element.box, box));
     const present = childrenOf(design, parent).findIndex(({ id }) => id === element.id);
-    const misfit = (place) => senses.reduce((sum, sense, index) => sum + Math.max(0, index < place ? -sense : sense), 0);
+    const misfit = (place) =>
+      senses.reduce((sum, sense, index) => sum + Math.max(0, index < place ? -sense : sense), 0);
     let best = present < 0 ? siblings.length : present;
     for (let place = 0; place <= siblings.length; place += 1) {
       // An order that someone chose gives way only to a neighbour in the same row or column.

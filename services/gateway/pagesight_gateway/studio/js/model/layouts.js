@@ -21,7 +21,12 @@ export async function askForLayouts(design, options, { signal, name } = {}) {
 export function arranged(design, { canvas, elements }) {
   const placed = elements
     .toSorted((a, b) => a.order - b.order)
-    .map((element) => ({ ...element, image: find(design, element.id)?.image, size: undefined, aspect_ratio: undefined }));
+    .map((element) => ({
+      ...element,
+      image: find(design, element.id)?.image,
+      size: undefined,
+      aspect_ratio: undefined,
+    }));
   return renumbered({ canvas, elements: placed });
 }
 

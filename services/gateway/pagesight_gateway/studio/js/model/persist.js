@@ -35,14 +35,19 @@ export function keepSaved() {
   function warn() {
     if (warned) return;
     warned = true;
-    alertUser(new Problem({ detail: "This browser cannot save your work.", fix: "Export it as JSON before you leave." }));
+    alertUser(
+      new Problem({ detail: "This browser cannot save your work.", fix: "Export it as JSON before you leave." }),
+    );
   }
 
   watch(
     (now) => KEPT.map((name) => now[name]),
     () => {
       if (!database) return warn();
-      const work = { ...Object.fromEntries(KEPT.map((name) => [name, state[name]])), past: state.past.slice(-STEPS_KEPT) };
+      const work = {
+        ...Object.fromEntries(KEPT.map((name) => [name, state[name]])),
+        past: state.past.slice(-STEPS_KEPT),
+      };
       const transaction = database.transaction("work", "readwrite");
       transaction.onabort = warn;
       transaction.objectStore("work").put(work, KEY);

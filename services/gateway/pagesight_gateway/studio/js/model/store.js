@@ -78,7 +78,7 @@ export function newDocument(name, design, extras) {
     grows: false,
     /** The layouts left behind on other devices. */
     devices: {},
-    goals: { focus: [], sequence: [] },
+    goals: { focus: [], sequence: [], palette: [] },
     /** Designs kept for comparison, as `{name, design}`. */
     variants: [],
     opened: design,

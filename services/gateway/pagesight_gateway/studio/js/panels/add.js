@@ -22,11 +22,17 @@ const PLACES_TRIED = 24; // each way
 export function mountAdd(host) {
   const adder = (label) => {
     const [name, width, height, content] = STARTERS[label];
-    return button(name, () => addElement(label, width, height, content), { glyph: label, "aria-label": `Add ${label}` });
+    return button(name, () => addElement(label, width, height, content), {
+      glyph: label,
+      "aria-label": `Add ${label}`,
+    });
   };
   const pick = reporting(async () => addPicture(await pickFile("image/*")));
   const picture = button("Image", pick, { glyph: "image", "aria-label": "Add image" });
-  host.append(h("h2", "Add"), h("div.adders", adder("text"), adder("button"), adder("input"), picture, adder("container")));
+  host.append(
+    h("h2", "Add"),
+    h("div.adders", adder("text"), adder("button"), adder("input"), picture, adder("container")),
+  );
 }
 
 async function addPicture(file) {

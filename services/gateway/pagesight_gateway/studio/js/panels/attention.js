@@ -11,7 +11,12 @@ import { problemNote, retryAll } from "../ui/messages.js";
 const COLUMNS = {
   attention_share: ["Share", "Its share of the screen's attention", percent, -1],
   seen_3s: ["Seen", "Visitors who look at it within 3 seconds", percent, -1],
-  first_look_ms: ["First", "Median time to the first look", (ms) => (ms === undefined ? "–" : `${(ms / 1000).toFixed(1)} s`), 1],
+  first_look_ms: [
+    "First",
+    "Median time to the first look",
+    (ms) => (ms === undefined ? "–" : `${(ms / 1000).toFixed(1)} s`),
+    1,
+  ],
 };
 
 export function attentionPanel() {
@@ -25,14 +30,21 @@ export function attentionPanel() {
     if (!analysis) return fill(host, section("Attention", h("p.hint", "Predicting where visitors will look…")));
     fill(
       host,
-      h("div.scores", score("Focus", "More focused", analysis.scores.focus), score("Clutter", "Busier", analysis.scores.clutter)),
+      h(
+        "div.scores",
+        score("Focus", "More focused", analysis.scores.focus),
+        score("Clutter", "Busier", analysis.scores.clutter),
+      ),
       section("Findings", findingList(analysis.findings)),
       section("Elements", table(design, analysis, sortedBy, sortBy)),
     );
   }
 
   watch((now) => [now.attention, now.draft ? null : now.selection], draw);
-  watch(() => [attentionIsCurrent()], () => (host.ariaBusy = !attentionIsCurrent()));
+  watch(
+    () => [attentionIsCurrent()],
+    () => (host.ariaBusy = !attentionIsCurrent()),
+  );
   return host;
 }
 
@@ -48,7 +60,10 @@ function score(name, comparative, { value, percentile }) {
 
 export function findingList(findings) {
   if (!findings.length) return h("p.hint", "Nothing stands out.");
-  return h("ul.findings", findings.map(({ level, text }) => h(`li.${level}`, icon(level), h("span", text))));
+  return h(
+    "ul.findings",
+    findings.map(({ level, text }) => h(`li.${level}`, icon(level), h("span", text))),
+  );
 }
 
 /** The elements worth a row: content, and containers that were drawn as areas to measure. */
@@ -74,7 +89,11 @@ function table(design, { elements }, sortedBy, sortBy) {
       h(
         "th",
         { scope: "row" },
-        h("button", { type: "button", "data-key": `row ${row.id}`, onclick: () => choose([row.id]) }, nameOf(find(design, row.id))),
+        h(
+          "button",
+          { type: "button", "data-key": `row ${row.id}`, onclick: () => choose([row.id]) },
+          nameOf(find(design, row.id)),
+        ),
         h("div.bar", h("i", { style: { width: `${(100 * row.attention_share) / largest}%` } })),
       ),
       Object.entries(COLUMNS).map(([column, [, , format]]) => h("td", format(row[column]))),

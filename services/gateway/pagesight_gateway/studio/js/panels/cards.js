@@ -36,7 +36,9 @@ export function layoutCard(design, label, { width, height }, apply) {
 
 /** Above the card if there is room, and otherwise to its left. */
 function showPreview(design, card) {
-  preview.replaceChildren(thumbnail(design, Math.min(PREVIEW.width, innerWidth / 2), Math.min(PREVIEW.height, innerHeight / 2)));
+  preview.replaceChildren(
+    thumbnail(design, Math.min(PREVIEW.width, innerWidth / 2), Math.min(PREVIEW.height, innerHeight / 2)),
+  );
   preview.hidden = false;
   const { offsetWidth: width, offsetHeight: height } = preview;
   const from = card.getBoundingClientRect();

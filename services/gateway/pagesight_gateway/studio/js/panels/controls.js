@@ -21,20 +21,38 @@ export function refreshControls(host) {
 export function numberControl(label, read, write, { min, max, disabled } = {}) {
   const onchange = ({ target }) => (target.reportValidity() ? write(target.valueAsNumber) : undefined);
   const rounded = () => (read() === undefined ? undefined : Math.round(10 * read()) / 10);
-  return control(label, h("input", { type: "number", step: "any", required: true, min, max, disabled, onchange }), rounded);
+  return control(
+    label,
+    h("input", { type: "number", step: "any", required: true, min, max, disabled, onchange }),
+    rounded,
+  );
 }
 
 export function textControl(label, read, write, { long, maxLength } = {}) {
   const shape = long ? { rows: 3 } : { type: "text" };
-  return control(label, h(long ? "textarea" : "input", { ...shape, maxLength, oninput: ({ target }) => write(target.value) }), read);
+  return control(
+    label,
+    h(long ? "textarea" : "input", { ...shape, maxLength, oninput: ({ target }) => write(target.value) }),
+    read,
+  );
 }
 
 export function colourControl(label, read, write) {
-  return control(label, h("input", { type: "color", oninput: ({ target }) => write(target.value) }), () => flatten(read()));
+  return control(label, h("input", { type: "color", oninput: ({ target }) => write(target.value) }), () =>
+    flatten(read()),
+  );
 }
 
 /** `options` lists `[value, label]`. A value of undefined stands for "not set". */
 export function choiceControl(label, options, read, write) {
   const onchange = ({ target }) => write(options[target.selectedIndex][0]);
-  return control(label, select(options.map(([value, name]) => [String(value ?? ""), name]), "", { onchange }), read);
+  return control(
+    label,
+    select(
+      options.map(([value, name]) => [String(value ?? ""), name]),
+      "",
+      { onchange },
+    ),
+    read,
+  );
 }

@@ -12,10 +12,32 @@ import { reporting } from "../ui/messages.js";
 import { choiceControl, colourControl, numberControl, refreshControls, textControl } from "./controls.js";
 
 const LONGEST_PX = 100_000;
-const LOCKS = [[undefined, "None"], ["position", "Position"], ["size", "Size"], ["both", "Both"]];
-const FONTS = [["Inter", "Inter"], ["Arimo", "Sans"], ["Tinos", "Serif"], ["Cousine", "Mono"]];
-const WEIGHTS = [[300, "Light"], [400, "Regular"], [500, "Medium"], [600, "Semibold"], [700, "Bold"], [800, "Heavy"]];
-const ALIGNMENTS = [[undefined, "Automatic"], ["left", "Left"], ["center", "Centre"], ["right", "Right"]];
+const LOCKS = [
+  [undefined, "None"],
+  ["position", "Position"],
+  ["size", "Size"],
+  ["both", "Both"],
+];
+const FONTS = [
+  ["Inter", "Inter"],
+  ["Arimo", "Sans"],
+  ["Tinos", "Serif"],
+  ["Cousine", "Mono"],
+];
+const WEIGHTS = [
+  [300, "Light"],
+  [400, "Regular"],
+  [500, "Medium"],
+  [600, "Semibold"],
+  [700, "Bold"],
+  [800, "Heavy"],
+];
+const ALIGNMENTS = [
+  [undefined, "Automatic"],
+  ["left", "Left"],
+  ["center", "Centre"],
+  ["right", "Right"],
+];
 const HEADINGS = [[undefined, "None"], ...[1, 2, 3, 4, 5, 6].map((level) => [level, `H${level}`])];
 const IMPORTANCE = [[undefined, "Automatic"], ...["Lowest", "Low", "Middle", "High", "Highest"].entries()];
 
@@ -26,11 +48,17 @@ export function inspectorPanel() {
   const build = () => {
     const chosen = selected();
     const many = h("p.hint", `${chosen.length} elements are selected. Move, lock or group them on the canvas.`);
-    fill(host, chosen.length > 1 ? section("Selection", many) : chosen.length ? elementControls(chosen[0]) : pageControls());
+    fill(
+      host,
+      chosen.length > 1 ? section("Selection", many) : chosen.length ? elementControls(chosen[0]) : pageControls(),
+    );
   };
   // Built again only when the set of controls changes, so that typing keeps its focus.
   watch(({ selection, doc }) => [selection.join("\n"), doc.design.elements.length, doc.opened, doc.screenshot], build);
-  watch((now) => [now.doc], () => refreshControls(host));
+  watch(
+    (now) => [now.doc],
+    () => refreshControls(host),
+  );
   return host;
 }
 
@@ -44,16 +72,29 @@ export function editWording() {
 function elementControls({ id, label, text }) {
   const design = () => state.doc.design;
   const now = () => find(design(), id) ?? { box: {} }; // a control may lose its focus after its element is gone
-  const put = (name) => (value) => edit(change(design(), [id], () => ({ [name]: value === "" ? undefined : value })), merging(name));
+  const put = (name) => (value) =>
+    edit(
+      change(design(), [id], () => ({ [name]: value === "" ? undefined : value })),
+      merging(name),
+    );
   const putStyle = (name) => (value) => edit(restyle(design(), [id], { [name]: value }), merging(name));
   const merging = (name) => ({ merge: `${name} ${id}` });
 
   /** Change the type, and let the box follow so that the text keeps its size. */
   function setType(changes, style) {
-    const next = { ...now(), font_size: sizeOf(now()), lines: undefined, ...changes, style: { ...now().style, ...style } };
+    const next = {
+      ...now(),
+      font_size: sizeOf(now()),
+      lines: undefined,
+      ...changes,
+      style: { ...now().style, ...style },
+    };
     const frame = boxOf(design(), next.parent);
     const box = sizeLocked(next) || !next.text ? next.box : boxForText(next, right(frame) - next.box.x);
-    edit(change(design(), [id], () => ({ ...next, box })), merging("type"));
+    edit(
+      change(design(), [id], () => ({ ...next, box })),
+      merging("type"),
+    );
   }
 
   const coordinate = (axis) => (value) => {
@@ -66,17 +107,40 @@ function elementControls({ id, label, text }) {
   const parents = [[ROOT, "Page"], ...holders.map((each) => [each.id, nameOf(each)])];
   const choosePicture = reporting(async () => put("image")((await readPicture(await pickFile("image/*"))).image));
   const worded = text !== undefined || ["text", "button", "input"].includes(label);
-  const [places, sizes] = [{ min: -LONGEST_PX, max: LONGEST_PX }, { min: SMALLEST_PX, max: LONGEST_PX }];
+  const [places, sizes] = [
+    { min: -LONGEST_PX, max: LONGEST_PX },
+    { min: SMALLEST_PX, max: LONGEST_PX },
+  ];
 
   return [
     worded &&
       section(
         "Text",
-        textControl("Wording", () => now().text, (wording) => setType({ text: wording }), { long: true, maxLength: 20_000 }),
+        textControl(
+          "Wording",
+          () => now().text,
+          (wording) => setType({ text: wording }),
+          { long: true, maxLength: 20_000 },
+        ),
         pairs(
-          choiceControl("Font", FONTS, () => familyOf(now()), (font_family) => setType({}, { font_family })),
-          numberControl("Font size", () => sizeOf(now()), (font_size) => setType({ font_size }), { min: 6, max: 400 }),
-          choiceControl("Weight", WEIGHTS, () => weightOf(now()), (font_weight) => setType({}, { font_weight })),
+          choiceControl(
+            "Font",
+            FONTS,
+            () => familyOf(now()),
+            (font_family) => setType({}, { font_family }),
+          ),
+          numberControl(
+            "Font size",
+            () => sizeOf(now()),
+            (font_size) => setType({ font_size }),
+            { min: 6, max: 400 },
+          ),
+          choiceControl(
+            "Weight",
+            WEIGHTS,
+            () => weightOf(now()),
+            (font_weight) => setType({}, { font_weight }),
+          ),
           choiceControl("Alignment", ALIGNMENTS, () => now().style?.text_align, putStyle("text_align")),
         ),
       ),
@@ -90,13 +154,19 @@ function elementControls({ id, label, text }) {
         choiceControl("Lock", LOCKS, () => now().lock, put("lock")),
         choiceControl("Importance", IMPORTANCE, () => now().importance, put("importance")),
       ),
-      choiceControl("Inside", parents, () => now().parent, (parent) => mayMove([id]) && edit(adopt(design(), id, parent))),
+      choiceControl(
+        "Inside",
+        parents,
+        () => now().parent,
+        (parent) => mayMove([id]) && edit(adopt(design(), id, parent)),
+      ),
     ),
     section(
       "Appearance",
       pairs(
         colourControl(label === "text" ? "Colour" : "Fill", () => now().color, put("color")),
-        label !== "text" && numberControl("Corners", () => now().style?.radius ?? 0, putStyle("radius"), { min: 0, max: 999 }),
+        label !== "text" &&
+          numberControl("Corners", () => now().style?.radius ?? 0, putStyle("radius"), { min: 0, max: 999 }),
         label !== "text" && worded && colourControl("Text colour", () => now().style?.ink, putStyle("ink")),
       ),
       !worded && button("Choose a picture", choosePicture, { glyph: "image" }),
@@ -113,8 +183,12 @@ function elementControls({ id, label, text }) {
 
 function pageControls() {
   const canvas = () => state.doc.design.canvas;
-  const put = (name) => (value) => edit({ ...state.doc.design, canvas: { ...canvas(), [name]: value } }, { merge: `page ${name}` });
-  const growth = [[false, "Keep the height"], [true, "May change the height"]];
+  const put = (name) => (value) =>
+    edit({ ...state.doc.design, canvas: { ...canvas(), [name]: value } }, { merge: `page ${name}` });
+  const growth = [
+    [false, "Keep the height"],
+    [true, "May change the height"],
+  ];
   const ratios = [1, 1.5, 2, 3].map((ratio) => [ratio, `${ratio}×`]);
   return section(
     "Page",
@@ -124,7 +198,12 @@ function pageControls() {
       colourControl("Background", () => canvas().color, put("color")),
       state.doc.screenshot && choiceControl("Pixel ratio", ratios, () => state.doc.screenshot, setPixelRatio),
     ),
-    choiceControl("Suggestions", growth, () => state.doc.grows, (grows) => commit({ grows })),
+    choiceControl(
+      "Suggestions",
+      growth,
+      () => state.doc.grows,
+      (grows) => commit({ grows }),
+    ),
     h("p.hint", "Select an element to edit its wording, size and colours."),
   );
 }

@@ -17,13 +17,18 @@ export function mountLayers(host) {
   function draw() {
     const { design } = state.doc;
     const shown = design.elements.filter(({ id }) => !ancestors(design, id).some((above) => closed.has(above.id)));
-    fill(tree, pageRow(), shown.map((element) => row(design, element, closed)));
+    fill(
+      tree,
+      pageRow(),
+      shown.map((element) => row(design, element, closed)),
+    );
     markSelection();
   }
 
   function markSelection() {
     const rows = [...tree.children];
-    const isChosen = ({ dataset: { key } }) => state.selection.includes(key) || (key === ROOT && !state.selection.length);
+    const isChosen = ({ dataset: { key } }) =>
+      state.selection.includes(key) || (key === ROOT && !state.selection.length);
     const entry = rows.find((each) => each === document.activeElement) ?? rows.findLast(isChosen) ?? rows[0];
     for (const each of rows) Object.assign(each, { ariaSelected: isChosen(each), tabIndex: each === entry ? 0 : -1 });
     return entry;
@@ -54,7 +59,8 @@ export function mountLayers(host) {
 
 const idOf = (node) => node.closest?.(".row")?.dataset.key;
 
-const pageRow = () => h("div.row", { role: "treeitem", "aria-level": 1, "data-key": ROOT }, icon("desktop"), h("span.name", "Page"));
+const pageRow = () =>
+  h("div.row", { role: "treeitem", "aria-level": 1, "data-key": ROOT }, icon("desktop"), h("span.name", "Page"));
 
 function row(design, element, closed) {
   const { id, label, lock, group } = element;
@@ -70,7 +76,15 @@ function row(design, element, closed) {
     style: { paddingLeft: px(4 + depth * INDENT_PX) },
   };
   const twisty = holds ? h("span.twisty", icon("chevron")) : h("span.spacer");
-  return h("div.row", properties, twisty, icon(label), h("span.name", nameOf(element)), group && icon("group"), lock && icon("lock"));
+  return h(
+    "div.row",
+    properties,
+    twisty,
+    icon(label),
+    h("span.name", nameOf(element)),
+    group && icon("group"),
+    lock && icon("lock"),
+  );
 }
 
 /** Put `id` `before`, `after` or `inside` another element. */
@@ -94,7 +108,8 @@ function listenForDrags(tree) {
     return [over, share < EDGE_SHARE ? "before" : share > 1 - EDGE_SHARE ? "after" : "inside"];
   }
 
-  tree.ondragstart = (event) => event.dataTransfer.setData("application/x-pagesight-element", (dragged = idOf(event.target)));
+  tree.ondragstart = (event) =>
+    event.dataTransfer.setData("application/x-pagesight-element", (dragged = idOf(event.target)));
   tree.ondragover = (event) => {
     unmark();
     const [over, where] = landing(event);
@@ -129,7 +144,12 @@ function rearrange(id, key) {
   const { parent } = find(state.doc.design, id);
   const siblings = childrenOf(state.doc.design, parent).map((each) => each.id);
   const [previous, next] = [-1, 1].map((step) => siblings[siblings.indexOf(id) + step]);
-  const moves = { ArrowUp: ["before", previous], ArrowDown: ["after", next], ArrowRight: ["inside", previous], ArrowLeft: ["after", parent] };
+  const moves = {
+    ArrowUp: ["before", previous],
+    ArrowDown: ["after", next],
+    ArrowRight: ["inside", previous],
+    ArrowLeft: ["after", parent],
+  };
   const [where, other] = moves[key] ?? [];
   if (other && other !== ROOT) place(id, where, other);
 }

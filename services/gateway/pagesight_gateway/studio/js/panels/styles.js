@@ -42,12 +42,22 @@ export function stylesPanel() {
   function tile({ id, name: title, credit }, picture) {
     const caption = title ?? credit?.template ?? "Your page";
     const onclick = ({ currentTarget }) => {
-      if (!picked.delete(id)) picked.size < MOST_PICKED ? picked.add(id) : toast(`Pick at most ${MOST_PICKED} references.`);
+      if (!picked.delete(id))
+        picked.size < MOST_PICKED ? picked.add(id) : toast(`Pick at most ${MOST_PICKED} references.`);
       currentTarget.ariaPressed = picked.has(id);
       countPicked();
     };
-    const properties = { type: "button", "aria-pressed": picked.has(id), title: credit && `${credit.template}, ${credit.licence}`, onclick };
-    const image = h("img", { src: URL.createObjectURL(picture), alt: "", onload: () => URL.revokeObjectURL(image.src) });
+    const properties = {
+      type: "button",
+      "aria-pressed": picked.has(id),
+      title: credit && `${credit.template}, ${credit.licence}`,
+      onclick,
+    };
+    const image = h("img", {
+      src: URL.createObjectURL(picture),
+      alt: "",
+      onload: () => URL.revokeObjectURL(image.src),
+    });
     return h("button.reference", properties, image, h("small", caption), icon("good"));
   }
 
@@ -75,29 +85,40 @@ export function stylesPanel() {
   function drawChooser() {
     const options = [["", "Default"], ...state.styles.map((style) => [style.id, style.name ?? style.id])];
     const onchange = ({ target }) => set({ style: target.value || null });
-    fill(chooser, field("Style for suggestions", select(options, state.style ?? "", { onchange, "data-key": "style" })));
+    fill(
+      chooser,
+      field("Style for suggestions", select(options, state.style ?? "", { onchange, "data-key": "style" })),
+    );
   }
 
   watch((now) => [now.styles, now.style], drawChooser);
-  watch((now) => [now.tab === "style"], () => {
-    if (state.tab !== "style" || gallery.children.length) return;
-    state.doc.design.elements.length ? search() : browse();
-    reporting(listStoredStyles)();
-  });
+  watch(
+    (now) => [now.tab === "style"],
+    () => {
+      if (state.tab !== "style" || gallery.children.length) return;
+      state.doc.design.elements.length ? search() : browse();
+      reporting(listStoredStyles)();
+    },
+  );
   return h(
     "div.styles",
     h("div.section", chooser),
     section(
       "References",
       h("p.hint", "Pick a few pages whose spacing and alignment you like."),
-      h("div.cluster.even", button("Like this page", search, { glyph: "search" }), button("Browse", browse, { glyph: "shuffle" })),
+      h(
+        "div.cluster.even",
+        button("Like this page", search, { glyph: "search" }),
+        button("Browse", browse, { glyph: "shuffle" }),
+      ),
       gallery,
     ),
     h("div.section.footer", field("Name", name), learn),
   );
 }
 
-const previewOf = async (id, signal) => (await get(`references/${id}/preview?width=${PREVIEW_PX}`, { signal, name: null })).blob();
+const previewOf = async (id, signal) =>
+  (await get(`references/${id}/preview?width=${PREVIEW_PX}`, { signal, name: null })).blob();
 
 /** A browser token may not list its tenant's styles, so with one, only those learned in this browser are offered. */
 async function listStoredStyles() {

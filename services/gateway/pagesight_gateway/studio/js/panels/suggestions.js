@@ -10,9 +10,24 @@ import { hidePreview, layoutCard } from "./cards.js";
 const PAUSE_MS = 60; // lets a burst of edits pass, and gives the heatmap a head start
 const CARD = { width: 132, height: 84 };
 const KINDS = {
-  tidy: { title: "Tidy", hint: "Snaps edges and evens out gaps", none: "Already tidy", options: { mode: "tidy", count: 1 } },
-  nearby: { title: "Nearby", hint: "Small changes to this layout", none: "Nothing better nearby", options: { count: 2, max_change: 0.15 } },
-  fresh: { title: "Fresh", hint: "New arrangements of the same elements", none: "No other arrangement", options: { count: 3 } },
+  tidy: {
+    title: "Tidy",
+    hint: "Snaps edges and evens out gaps",
+    none: "Already tidy",
+    options: { mode: "tidy", count: 1 },
+  },
+  nearby: {
+    title: "Nearby",
+    hint: "Small changes to this layout",
+    none: "Nothing better nearby",
+    options: { count: 2, max_change: 0.15 },
+  },
+  fresh: {
+    title: "Fresh",
+    hint: "New arrangements of the same elements",
+    none: "No other arrangement",
+    options: { count: 3 },
+  },
 };
 
 export function mountSuggestions(host) {
@@ -23,7 +38,11 @@ export function mountSuggestions(host) {
   const failure = h("div");
   host.append(
     h("div.strip-title", h("h2", "Suggestions"), h("label.check", onlySelection, "Selection only"), more),
-    h("div.strip", groups.map(({ node }) => node), failure),
+    h(
+      "div.strip",
+      groups.map(({ node }) => node),
+      failure,
+    ),
   );
   const scope = (now) => (onlySelection.checked && now.selection.length ? now.selection : undefined);
 

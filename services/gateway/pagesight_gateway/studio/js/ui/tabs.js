@@ -14,7 +14,11 @@ export function mountTabs(host, tabs) {
     ),
   );
   const panels = names.map((tab) =>
-    h("div.panel", { id: `panel-${tab}`, role: "tabpanel", "aria-labelledby": `tab-${tab}`, tabIndex: 0 }, tabs[tab][1]),
+    h(
+      "div.panel",
+      { id: `panel-${tab}`, role: "tabpanel", "aria-labelledby": `tab-${tab}`, tabIndex: 0 },
+      tabs[tab][1],
+    ),
   );
 
   function onkeydown({ key }) {
