@@ -45,8 +45,11 @@ class Release:
         return self.run("helm", "template", "pagesight", CHART, *options)
 
     def settle(self):
-        """Wait until every rollout is complete."""
+        """Wait until every rollout is complete, and the pods that it replaced are gone."""
         self.kubectl("rollout", "status", "deployment,statefulset", WAIT)
+        for pod in json.loads(self.kubectl("get", "pods", "-ojson"))["items"]:
+            if "deletionTimestamp" in pod["metadata"]:
+                self.kubectl("wait", "--for=delete", f"pod/{pod['metadata']['name']}", WAIT)
 
     def secret(self, key):
         return base64.b64decode(json.loads(self.kubectl("get", "secret", "pagesight", "-ojson"))["data"][key]).decode()

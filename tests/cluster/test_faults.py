@@ -80,7 +80,7 @@ def test_a_rolling_upgrade_loses_nothing(release):
     with losing_no_request(release):
         release.upgrade("defaults.podAnnotations.release=next")
         release.settle()
-        release.kubectl("wait", "--for=delete", "--timeout=120s", *(f"pod/{pod}" for pod in old))
+    assert not old & {pod for name in SERVICES for pod in names(release, name)}
 
 
 def test_retries_hide_a_backend_that_is_killed(release):
