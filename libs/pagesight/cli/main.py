@@ -28,6 +28,7 @@ COMMANDS = {
     "evaluate sheet": "train_layout:sheet",
     "evaluate exports": "evaluate_output:exports",
     "evaluate render": "evaluate_output:render",
+    "evaluate goals": "evaluate_goals:goals",
     "train style": "styles:train_style",
     "train references": "styles:train_references",
     "evaluate trees": "evaluate_layouts:trees",

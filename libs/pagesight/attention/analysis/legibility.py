@@ -18,7 +18,7 @@ def contrasts(placed: Placed) -> dict[str, Contrast]:
     for index, element in enumerate(painted):
         ink = _ink(element)
         if ink and (backdrop := _backdrop(placed, element, painted[: index + 1])):
-            ratio, required = contrast(over(ink, backdrop), backdrop), _required(element)
+            ratio, required = contrast(over(ink, backdrop), backdrop), required_contrast(element)
             # WCAG does not round up: 4.499 fails.
             shown = math.floor(100 * ratio + 1e-9) / 100
             found[element.id] = Contrast(ratio=shown, required=required, passes=ratio >= required)
@@ -49,6 +49,6 @@ def _backdrop(placed: Placed, text: Element, layers: list[Element]) -> Rgb | Non
     return colour
 
 
-def _required(element: Element) -> float:
+def required_contrast(element: Element) -> float:
     bold = element.style is not None and (element.style.font_weight or 0) >= BOLD
     return LARGE_TEXT if (element.font_size or 0) >= (LARGE_BOLD_PX if bold else LARGE_PX) else NORMAL_TEXT

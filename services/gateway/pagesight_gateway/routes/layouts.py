@@ -1,25 +1,77 @@
 """Layouts: arrangements of a design's elements."""
 
 from base64 import b64encode
+from collections.abc import AsyncGenerator
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request, Response
+from pagesight.api.goals import Goals
 from pagesight.api.layouts import LayoutJob, LayoutOptions, LayoutReply, LayoutRequest
 from pagesight.api.trees import Reading, TreeRequest
+from pagesight.design import Design
+from pagesight.errors import InvalidInput, name_ids
+from pagesight.steering.search import GoalSearch
 
+from pagesight_gateway import events
 from pagesight_gateway.call import Call, CallDep
 from pagesight_gateway.routes.styles import resolve_style
 from pagesight_gateway.routes.trees import ask_for_tree
+from pagesight_gateway.workshop import ServiceWorkshop
 
 router = APIRouter(tags=["layouts"])
 READINGS = 3  # of a doubtful tree, at most
+FEWEST_BASES = 4  # fresh layouts that a goal search starts from, however few suggestions are wanted
 
 
-@router.post("/v1/layouts", response_model_exclude_none=True)
-async def suggest_layouts(request: LayoutRequest, call: CallDep) -> LayoutReply:
-    """Arrange a design afresh, or tidy a draft. Every layout is valid and is itself a complete design."""
+@router.post(
+    "/v1/layouts",
+    response_model=LayoutReply,
+    response_model_exclude_none=True,
+    responses={200: {"content": {events.MEDIA_TYPE: {}}}},
+)
+async def suggest_layouts(request: LayoutRequest, call: CallDep, http: Request) -> LayoutReply | Response:
+    """Arrange a design afresh, or tidy a draft. Every layout is valid and is itself a complete design.
+
+    With `Accept: text/event-stream`, `progress` events carry the best layouts so far, and a `result` event the last.
+    """
+    streams = events.MEDIA_TYPE in http.headers.get("accept", "").lower()
+    replies = _suggest(call, request, streams)
+    if streams:
+        return await events.stream(replies)
+    (reply,) = [reply async for reply in replies]
+    return reply
+
+
+async def _suggest(call: Call, request: LayoutRequest, streams: bool) -> AsyncGenerator[LayoutReply, None]:
+    goals = request.goals or Goals()
+    _check_goals(goals, request.design)
     job, models = await prepare_job(call, request)
-    reply = await call.layout.ask("/v1/layouts", job, LayoutReply)
-    return reply.model_copy(update={"models": models | reply.models})
+    plain = await call.layout.ask("/v1/layouts", job, LayoutReply)
+    models = models | plain.models
+    if not goals.targets:
+        yield plain.model_copy(update={"models": models})
+        return
+    more_bases = []
+    if job.mode == "generate" and job.method == "default" and job.count < FEWEST_BASES:
+        count = min(FEWEST_BASES, call.settings.limits.suggestions)
+        wider = await call.layout.ask("/v1/layouts", job.model_copy(update={"count": count}), LayoutReply)
+        more_bases = [layout for layout in wider.layouts if layout not in plain.layouts]
+    given = job.design if all(element.box for element in job.design.elements) else None
+    workshop = ServiceWorkshop(call, job, goals, await call.assets(job.design))
+    async for layouts, summary in GoalSearch(workshop, goals, plain.layouts, given, job.count).run(more_bases, streams):
+        yield LayoutReply(layouts=layouts, goals=summary, models=models | workshop.models)
+
+
+def _check_goals(goals: Goals, design: Design) -> None:
+    ids = {element.id for element in design.elements}
+    for field, names in (("goals.focus", goals.focus), ("goals.sequence", goals.sequence)):
+        if unknown := [name for name in names if name not in ids]:
+            raise InvalidInput(
+                f"{field} names {name_ids(unknown)}, which the design lacks.",
+                code="unknown_element",
+                field=field,
+                fix="List ids of the design's elements.",
+                elements=unknown,
+            )
 
 
 async def prepare_job(call: Call, request: LayoutRequest) -> tuple[LayoutJob, dict[str, str]]:
