@@ -10,6 +10,12 @@ from pagesight.tree.columns import ROOT, Parents
 CROWDING = 1.5
 
 
+def log_softmax(logits: Floats) -> Floats:
+    """Each row as log probabilities. SciPy has this, but would add half to the size of the tree service's image."""
+    shifted = logits - logits.max(1, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(1, keepdims=True)))
+
+
 def best_depth_first(arcs: Floats, spans: Floats) -> Parents | None:
     """The best tree whose depth-first walk is the order of the rows, exactly; None if every such tree scores -inf.
 

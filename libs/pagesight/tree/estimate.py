@@ -1,6 +1,7 @@
 """The tree estimator: from a design to one or more readings of it."""
 
-from functools import cache
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,6 +16,11 @@ from pagesight.tree.order import reading_order
 from pagesight.tree.rules import Rules
 from pagesight.tree.table import canonical, forget_piles, tabulate
 
+if TYPE_CHECKING:
+    from pagesight.tree.paper.method import PaperMethod
+
+DEPTH = Limits().depth
+FORESTS_KIND = "tree-paper"
 NETWORK_KIND = "tree"
 NETWORK_FILE = "network.onnx"
 DIGITS = 4  # of a probability in a reply
@@ -24,11 +30,24 @@ class TreeEstimator:
     """Safe to share between threads. Without arguments it uses the bundled models."""
 
     def __init__(
-        self, network: Model | None = None, runtime: Runtime | None = None, depth: int = Limits().depth
+        self,
+        network: Model | None = None,
+        forests: Model | None = None,
+        runtime: Runtime | None = None,
+        depth: int = DEPTH,
     ) -> None:
         self.network = network or Model.bundled(NETWORK_KIND)
+        self.forests = forests or Model.bundled(FORESTS_KIND)
         self.depth = depth
+        self._runtime = runtime
         self._session = Session(self.network.read(NETWORK_FILE), runtime)
+
+    @cached_property
+    def _paper(self) -> "PaperMethod":
+        """Loaded on first use: the forests cost time and memory that most callers never need."""
+        from pagesight.tree.paper.method import PaperMethod
+
+        return PaperMethod(self.forests, self._runtime)
 
     def warm(self) -> None:
         """Run once, so that no request pays for the first run."""
@@ -36,8 +55,10 @@ class TreeEstimator:
         self.readings(Design(canvas=Canvas(width=1000), elements=pair))
 
     def versions(self, method: Method = "default") -> dict[str, str]:
-        """The models behind the readings of `method`, by kind."""
-        return {NETWORK_KIND: self.network.version}
+        """The models behind the readings of `method`, by kind. The network infers orders for both methods."""
+        return {NETWORK_KIND: self.network.version} | (
+            {FORESTS_KIND: self.forests.version} if method == "paper" else {}
+        )
 
     def readings(self, design: Design, count: int = 1, method: Method = "default", seed: int = 0) -> list[Reading]:
         """Up to `count` ways to nest and order the design, likeliest first. Given parents and orders are kept."""
@@ -45,7 +66,9 @@ class TreeEstimator:
         table = forget_piles(tabulate(design.canvas, elements))
         rules = Rules(table, self.depth, elements)
         relations = cache(lambda: self.relations(table))
-        if (evident := rules.evident()) is not None:
+        if method == "paper" and not rules.given.all():
+            found = [self._paper.guess(design.canvas, elements, rules, seed)]
+        elif (evident := rules.evident()) is not None:
             found = [Guess(rules.settle(evident, np.zeros(rules.allowed.shape)), np.ones(len(table)))]
         else:
             found = guesses(relations(), rules, count)

@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_softmax
 
 from pagesight.arrays import Bools, Floats
 from pagesight.tree import columns as c
 from pagesight.tree.columns import Parents, Table
-from pagesight.tree.decode import best_depth_first, surest_first
+from pagesight.tree.decode import best_depth_first, log_softmax, surest_first
 from pagesight.tree.rules import Rules
 
 SPAN_WEIGHT = 0.5  # of where a subtree ends, against who the parents are
@@ -32,8 +31,8 @@ class Guess(NamedTuple):
 
 def guesses(relations: Floats, rules: Rules, count: int) -> list[Guess]:
     """Up to `count` different trees from the network's (RELATIONS, N, N) logits, likeliest first."""
-    arcs = log_softmax(np.where(rules.allowed, relations[c.IS_PARENT], -np.inf), axis=1)
-    spans = SPAN_WEIGHT * log_softmax(relations[c.IS_LAST], axis=1)
+    arcs = log_softmax(np.where(rules.allowed, relations[c.IS_PARENT], -np.inf))
+    spans = SPAN_WEIGHT * log_softmax(relations[c.IS_LAST])
     twins, rows = find_twins(rules.table), np.arange(len(arcs))
     in_order = np.array_equal(rules.table[1:, c.RANK], rows[:-1])
 

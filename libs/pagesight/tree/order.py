@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import log_expit, log_softmax
 
 from pagesight.arrays import Floats
 from pagesight.layout.cuts import Block, arrange
 from pagesight.tree import columns as c
 from pagesight.tree import shape
 from pagesight.tree.columns import Parents, Table
+from pagesight.tree.decode import log_softmax
 
 PRECEDENCE_WEIGHT = 2.0  # of "comes before the rest" against "follows the last one"; tuned on training pages
 SHRINK_PX = 4.0  # on each side; neighbours placed by eye overlap by about twice this
@@ -69,9 +69,9 @@ def _core(x: float, y: float, width: float, height: float) -> tuple[tuple[float,
 def _by_network(family: list[int], relations: Floats) -> list[int]:
     """Take next the sibling that best follows the last one and precedes those that remain."""
     among = np.ix_(family, family)
-    follows = log_softmax(relations[c.IS_NEXT][among], axis=1)
+    follows = log_softmax(relations[c.IS_NEXT][among])
     later = relations[c.IS_LATER][among]
-    precedes = log_expit((later - later.T) / 2)
+    precedes = -np.logaddexp(0, (later.T - later) / 2)
     np.fill_diagonal(precedes, 0)
     left, order = np.ones(len(family), dtype=bool), list[int]()
     while left.any():

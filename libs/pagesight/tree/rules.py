@@ -10,6 +10,7 @@ from pagesight.layout.validity import corners, shared_extent
 from pagesight.tree import columns as c
 from pagesight.tree import shape
 from pagesight.tree.columns import ROOT, Parents, Table
+from pagesight.tree.table import parents_of
 
 ROUNDING_PX = 1.0  # measured boxes are rounded
 STRAY_PX = 40.0  # how far a child may have slipped out of its parent in a rough draft
@@ -25,7 +26,7 @@ class Rules:
         self.table, self.depth = table, depth
         self.given = ~np.isnan(table[:, c.PARENT])
         self.given[ROOT] = True
-        self.stated: Parents = np.nan_to_num(table[:, c.PARENT]).astype(np.intp)
+        self.stated = parents_of(table)
         self.boxes = table[:, [c.X, c.Y, c.WIDTH, c.HEIGHT]].astype(float)
         self.placed = ~np.isnan(table[:, c.X])
         self.area = self.boxes[:, 2:].prod(1)
@@ -75,10 +76,9 @@ class Rules:
         """`parents` with the rules that span several elements enforced, overruling the lowest `scores` (N, N)."""
         parents = parents.copy()
         self._fill_wrappers(parents, scores)
-        walk = shape.depth_first(shape.children(parents))
-        for holder in reversed(walk[1:]):
+        for holder in reversed(shape.depth_first(shape.children(parents))[1:]):
             self._relieve(holder, parents, scores)
-        self._limit_depth(walk, parents)
+        self.limit_depth(parents)
         return parents
 
     def _fill_wrappers(self, parents: Parents, scores: Floats) -> None:
@@ -103,13 +103,14 @@ class Rules:
                 parents[child] = next(up for up in shape.lineage(parents, holder)[1:] if self.allowed[child, up])
                 excess -= self.area[child]
 
-    def _limit_depth(self, walk: list[int], parents: Parents) -> None:
-        """Leave each element enough levels for its given descendants."""
+    def limit_depth(self, parents: Parents) -> None:
+        """Move up, in place, whatever lies too deep to leave enough levels for its given descendants."""
+        walk = shape.depth_first(shape.children(parents))
         below, level = np.zeros((2, len(parents)), dtype=int)
         for row in reversed(walk[1:]):
             if self.given[row]:
                 below[parents[row]] = max(below[parents[row]], below[row] + 1)
-        for row in shape.depth_first(shape.children(parents))[1:]:
+        for row in walk[1:]:
             room = self.depth - below[row]
             if not self.given[row] and level[parents[row]] >= room:
                 higher = shape.lineage(parents, parents[row])

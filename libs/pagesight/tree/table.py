@@ -5,12 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pagesight.arrays import Floats
 from pagesight.design import LABELS, ROOT, Canvas, Design, Element
 from pagesight.design.colour import over, rgba
+from pagesight.layout.problem import AREA_STEPS_PX2, FONT_STEPS_PX
 from pagesight.tree import columns as c
-from pagesight.tree.columns import Table
+from pagesight.tree.columns import Parents, Table
 
 FAINTEST_ALPHA = 32  # of 255; a fainter fill shows only what lies behind it, which is not known yet
+TALLEST_SCREEN_PX = 1400  # the height of a longer canvas says nothing about its elements
 SMALLEST_PILE = 3
 UNKNOWN = float("nan")
 
@@ -26,6 +29,8 @@ def tabulate(canvas: Canvas, elements: Sequence[Element]) -> Table:
     ranks = {order: rank for rank, order in enumerate(sorted({e.order for e in elements if e.order is not None}))}
     table = np.full((len(elements) + 1, c.COLUMNS), UNKNOWN, dtype=np.float32)
     table[c.ROOT, [c.LABEL, c.WIDTH]] = c.CANVAS, canvas.width
+    screen = canvas.viewport_height or canvas.height or np.inf
+    table[c.ROOT, c.HEIGHT] = screen if screen <= TALLEST_SCREEN_PX else UNKNOWN
     table[c.ROOT, c.COLOR] = _color(canvas.color)
     for row, element in zip(table[1:], elements, strict=True):
         size, box = element.natural_size, element.box
@@ -60,6 +65,18 @@ def forget_piles(table: Table) -> Table:
     forgetful = table.copy()
     forgetful[piled, c.PLACE] = UNKNOWN
     return forgetful
+
+
+def parents_of(table: Table) -> Parents:
+    """The given parents, with the canvas for whatever has none."""
+    return np.nan_to_num(table[:, c.PARENT]).astype(np.intp)
+
+
+def importance(table: Table) -> Floats:
+    """Each row's level from 0 to 4, by its font size or else its area; NaN where it has neither."""
+    area, font = table[:, c.WIDTH] * table[:, c.HEIGHT], table[:, c.FONT]
+    by_area = np.where(np.isnan(area), UNKNOWN, np.searchsorted(AREA_STEPS_PX2, area, side="right"))
+    return np.where(np.isnan(font), by_area, np.searchsorted(FONT_STEPS_PX, font, side="right"))
 
 
 def _color(color: str | None) -> tuple[float, float, float]:

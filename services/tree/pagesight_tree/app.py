@@ -3,19 +3,19 @@
 from typing import Annotated
 
 from fastapi import APIRouter, FastAPI
-
 from pagesight.api.trees import TreeReply, TreeRequest
 from pagesight.kit.app import build_app
 from pagesight.kit.service import Engine, Service, ServiceDep
 from pagesight.settings import Settings
-from pagesight.tree.estimate import NETWORK_KIND, TreeEstimator
+from pagesight.tree.estimate import FORESTS_KIND, NETWORK_KIND, TreeEstimator
 
 router = APIRouter(tags=["tree"])
 
 
 def load(service: Service) -> TreeEstimator:
     """Load and warm the models."""
-    estimator = TreeEstimator(service.model(NETWORK_KIND), runtime=service.runtime, depth=service.settings.limits.depth)
+    network, forests = service.model(NETWORK_KIND), service.model(FORESTS_KIND)
+    estimator = TreeEstimator(network, forests, service.runtime, service.settings.limits.depth)
     estimator.warm()
     return estimator
 

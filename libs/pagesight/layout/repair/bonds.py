@@ -34,7 +34,8 @@ class Bonds:
             body = connected_components(graph, directed=False)[1]
             self.leader = np.unique(body, return_index=True)[1][body]
         self.pinned = np.isin(self.leader, self.leader[problem.position_locked])
-        self.rigid = problem.size_locked | np.isin(np.arange(len(problem)), links)
+        self._linked = np.isin(np.arange(len(problem)), links)
+        self.rigid = problem.size_locked | self._linked
         on_canvas = problem.parent == NO_PARENT
         self.bound_to_parent = np.where(on_canvas, self.pinned, self.joined(np.arange(len(problem)), problem.parent))
 
@@ -43,11 +44,11 @@ class Bonds:
         return np.asarray((self.leader[first] == self.leader[second]) | (self.pinned[first] & self.pinned[second]))
 
     def impose(self, boxes: Floats) -> Floats:
-        """`boxes` (N, 4) with locked places and sizes restored, and each group in its given shape."""
+        """`boxes` (N, 4) with locked places and sizes restored, and each body in its given shape."""
         problem, boxes = self.problem, boxes.copy()
         boxes[problem.size_locked, 2:] = problem.sizes[problem.size_locked]
-        for group in range(problem.group.max(initial=NO_GROUP) + 1):
-            members = problem.group == group
+        for leader in np.unique(self.leader[self._linked]):
+            members = self.leader == leader
             shift = np.median(boxes[members, :2] - problem.boxes[members, :2], axis=0).round()
             boxes[members] = problem.boxes[members] + [*shift, 0, 0]
         boxes[self.pinned, :2] = problem.boxes[self.pinned, :2]

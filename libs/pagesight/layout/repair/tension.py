@@ -6,10 +6,10 @@ a linear program with one row an edge, whose solution is whole without any round
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import linprog
 from scipy.sparse import coo_array
 
 from pagesight.arrays import Floats
+from pagesight.layout.hinges import cheapest
 from pagesight.layout.validity import EXACT_PX
 
 ORIGIN = -1  # the edge that never moves, at coordinate 0
@@ -43,13 +43,5 @@ class Wishes:
             return np.zeros(count - 1), 0.0
         wishes = np.arange(len(far))
         entries = (np.repeat([1.0, -1.0], len(far)), (np.append(far, near), np.tile(wishes, 2)))
-        flow = linprog(
-            -lacking,
-            A_eq=coo_array(entries, shape=(count, len(far))),
-            b_eq=np.zeros(count),
-            bounds=np.stack([np.zeros_like(price), price], 1),
-            method="highs-ds",
-            options={"presolve": False},
-        )
-        potential = flow.eqlin.marginals
-        return np.round(potential[ORIGIN] - potential[:-1]), float(-flow.fun)
+        shifts, total = cheapest(coo_array(entries, shape=(count, len(far))), lacking, price, np.zeros_like(price))
+        return np.round(shifts[:-1] - shifts[ORIGIN]), total

@@ -4,7 +4,7 @@ import numpy as np
 
 from pagesight.arrays import Floats, Ints
 from pagesight.layout.problem import CONTAINER, IMAGE, INPUT, NO_PARENT, TEXT, Problem
-from pagesight.layout.validity import shared_extent
+from pagesight.layout.validity import overlapping, shared_extent
 
 BADGE_SHARE = 0.6  # a badge's sides are at most this share of its host's
 BADGE_ASPECT = 4.0
@@ -14,6 +14,7 @@ RIDER_AREA_SHARE = 0.5
 LEAST_STRADDLE_PX = 3.0
 LEAST_STRADDLE_SHARE = 0.2
 CORNER_SLIPS, EDGE_SLIPS = 1.0, 3.0  # in deviations of the draft; two slips at once are rarer than one
+COLLISION_SLIPS = 4.0
 
 
 def deliberate_overlaps(problem: Problem, boxes: Floats, deviation: float) -> Ints:
@@ -28,6 +29,7 @@ def deliberate_overlaps(problem: Problem, boxes: Floats, deviation: float) -> In
     inside = shared_extent(boxes[host], boxes[rider])
     area = boxes[:, 2:].prod(1)
     possible = (inside > 0).all(1) & (area[rider] <= RIDER_AREA_SHARE * area[host]) & (problem.label[host] != TEXT)
+    possible &= ~np.isnan(problem.boxes[host, 0] + problem.boxes[rider, 0])
     host, rider, inside = host[possible], rider[possible], inside[possible]
 
     size, host_size = boxes[rider, 2:], boxes[host, 2:]
@@ -46,4 +48,10 @@ def deliberate_overlaps(problem: Problem, boxes: Floats, deviation: float) -> In
         is_frame & (problem.label[rider] != TEXT) & ((straddle > EDGE_SLIPS * deviation) & centred[:, ::-1]).any(1)
     )
     on_blank = within.all(1) & problem.is_leaf[host] & (is_frame | (problem.label[host] == INPUT))
-    return np.stack([host, rider], 1)[on_corner | on_edge | on_blank]
+    # What lies on a block that also runs into other things was covered by it, not put there.
+    meant = on_corner | on_edge | on_blank
+    collisions = overlapping(problem, boxes, LEAST_STRADDLE_PX + COLLISION_SLIPS * deviation)
+    explained = np.sort(np.stack([host, rider], 1)[meant]) @ (len(problem), 1)
+    astray = collisions[~np.isin(collisions @ (len(problem), 1), explained)]
+    covered = np.isin(host, astray) & (problem.parent[rider] != host) & ~on_corner
+    return np.stack([host, rider], 1)[meant & ~covered]

@@ -1,6 +1,7 @@
 """Tidy: judge how rough the draft is, pull heaps apart, snap to what was meant, and make the result valid."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,20 +14,22 @@ from pagesight.layout.repair import repair
 from pagesight.layout.repair.bonds import Bonds
 from pagesight.layout.tidy.beliefs import Beliefs, SnapPrior, bundled_prior
 from pagesight.layout.tidy.draft import even_sizes, starting_boxes
+from pagesight.layout.tidy.drops import DROP_GAP_PX, rehome
 from pagesight.layout.tidy.intent import deliberate_overlaps
 from pagesight.layout.tidy.roughness import EXACT_PX, Roughness, assess
 from pagesight.layout.tidy.snapping import snap
 from pagesight.layout.validity import corners, escaping, overlapping
 
 SLIP_GAP_PX = 6  # left between things that overlapped by a slip of the hand
-DROP_GAP_PX = 24  # and between blocks that were dropped on each other
 DROP_DEVIATIONS = 5  # an overlap deeper than this many deviations of the draft is no slip
 DROPPED_PX = 14.0  # how far a block that was pulled off another may be from a good place
 # An element of a clean family that is in line with nothing was perhaps nudged by mistake. Finished pages have
 # near misses too, so it moves only for a hunch that is this likely (log odds), before and after seeing the error.
 STRAY_PX, STRAY_PRIOR, STRAY_ODDS = 4.0, 3.0, 4.0
 SETTLED_WEIGHT = 2.0  # extra reluctance to move, for each axis on which an element is in line already
+NEW_WEIGHT = 0.1  # an element that came without a box
 OUT_OF_SCOPE_WEIGHT = 20.0
+HALF_UP = 0.5 + 1e-6  # edges that snapped to one half pixel must all round the same way
 SIZE_SLIP_DEVIATIONS = 1.5
 ALIKE_PX = 3.0  # suggestions whose edges all agree within this are one suggestion
 
@@ -58,6 +61,34 @@ class Draft:
     in_scope: Bools
     reach: float | None
 
+    @cached_property
+    def bonds(self) -> Bonds:
+        return Bonds(self.problem, self.layered)
+
+    @cached_property
+    def free(self) -> Bools:
+        """(N,) the elements that may be snapped. The others at most make room."""
+        return self.in_scope & ~self.bonds.pinned
+
+    @cached_property
+    def weights(self) -> Floats:
+        """(N,) reluctance to move."""
+        careful = (self.roughness.settled & ~self.roughness.rough).sum(0)
+        own = np.where(np.isnan(self.problem.boxes[:, 0]), NEW_WEIGHT, 1 + SETTLED_WEIGHT * careful)
+        return np.where(self.in_scope, own, OUT_OF_SCOPE_WEIGHT)
+
+    def repair(self, boxes: Floats, gap: float, lines: Ints, lean: float) -> Floats:
+        return repair(
+            self.problem,
+            boxes,
+            weights=self.weights,
+            reach=self.reach,
+            gap=gap,
+            layered=self.layered,
+            lines=lines,
+            lean=lean,
+        )
+
 
 def tidy(problem: Problem, options: LayoutOptions, prior: SnapPrior | None = None) -> list[Floats]:
     """Up to `options.count` different (N, 4) sets of boxes, best first. A clean page comes back exactly as it is.
@@ -87,42 +118,49 @@ def tidy(problem: Problem, options: LayoutOptions, prior: SnapPrior | None = Non
 
 
 def _tidy(draft: Draft, manner: Manner, prior: SnapPrior) -> Floats:
-    problem, boxes, beliefs = draft.problem, draft.boxes, draft.beliefs
+    problem, boxes = draft.problem, draft.boxes
     deviation, rough, settled = draft.roughness
-    bonds = Bonds(problem, draft.layered)
-    free = draft.in_scope & ~bonds.pinned
-    given = ~np.isnan(problem.boxes[:, 0])
-    weights = np.where(
-        draft.in_scope, given * (1 + SETTLED_WEIGHT * (settled & ~rough).sum(0)) + 0.1, OUT_OF_SCOPE_WEIGHT
-    )
-    rules = {"weights": weights, "reach": draft.reach, "layered": draft.layered, "lean": manner.lean}
-
     errors = np.tile(deviation * rough, (2, 1))
-    if rough.any() and draft.reach is None:
-        boxes = even_sizes(problem, boxes, free & rough, SIZE_SLIP_DEVIATIONS * deviation * manner.boldness)
-    if _is_faulty(problem, bonds, boxes, EXACT_PX + DROP_DEVIATIONS * deviation):
-        parted = repair(problem, boxes, gap=DROP_GAP_PX, lines=_exact_lines(beliefs, len(problem), rough), **rules)
+    if draft.reach is None and rough.any():
+        boxes = even_sizes(problem, boxes, draft.free & rough, SIZE_SLIP_DEVIATIONS * deviation * manner.boldness)
+    slip = EXACT_PX + DROP_DEVIATIONS * deviation
+    if _is_faulty(problem, draft.bonds, boxes, slip):
+        parted = _part(draft, boxes, manner, slip)
         shift = np.vstack([parted[:, :2] - boxes[:, :2], [0, 0]])
         moved = (np.abs(shift[:-1] - shift[problem.parent]) > EXACT_PX + 2 * deviation).any(1)
         errors, boxes = np.maximum(errors, DROPPED_PX * (moved & ~settled)), parted
-    if boxes is not draft.boxes and not np.array_equal(boxes, draft.boxes):
-        beliefs = prior.beliefs(problem, boxes)
-
+    beliefs = draft.beliefs if np.array_equal(boxes, draft.boxes) else prior.beliefs(problem, boxes)
     snapped, lines = boxes.copy(), [_exact_lines(beliefs, len(problem), rough)]
     for axis in range(2):
-        stray = (errors[axis] == 0) & ~settled[axis]
-        spread = _spread(problem, bonds, free, np.where(stray, STRAY_PX, errors[axis]) * manner.boldness)
-        of_rough = np.append(errors[axis] > 0, False)[beliefs.rows].any(1)
-        plain = (beliefs.prior >= STRAY_PRIOR) & (np.abs(beliefs.error) > EXACT_PX)
-        least_odds = np.where(of_rough, manner.least_odds, np.where(plain, STRAY_ODDS, np.inf))
-        shifts, accepted = snap(beliefs, axis, spread, least_odds, np.inf if draft.reach is None else draft.reach)
-        snapped[:, axis] = np.where(
-            np.abs(shifts) < 0.5, boxes[:, axis], np.floor(boxes[:, axis] + shifts + 0.5 + 1e-6)
-        )
+        shifts, accepted = _snap(draft, beliefs, axis, errors[axis], manner)
+        whole = np.floor(boxes[:, axis] + shifts + HALF_UP)
+        snapped[:, axis] = np.where((np.abs(shifts) < 0.5) & ~(draft.free & rough), boxes[:, axis], whole)
         lines.append(_lines(beliefs, accepted, len(problem)))
-    if np.array_equal(snapped, problem.boxes) and not _is_faulty(problem, bonds, snapped, EXACT_PX):
+    if np.array_equal(snapped, problem.boxes) and not _is_faulty(problem, draft.bonds, snapped, EXACT_PX):
         return snapped
-    return repair(problem, snapped, gap=SLIP_GAP_PX, lines=np.vstack(lines), **rules)
+    return draft.repair(snapped, SLIP_GAP_PX, np.vstack(lines), manner.lean)
+
+
+def _part(draft: Draft, boxes: Floats, manner: Manner, slip: float) -> Floats:
+    """Undo overlaps deeper than a `slip`: move the intruder or, if there is no place for it, make room."""
+    problem = draft.problem
+    if manner.lean == 1:
+        boxes = rehome(problem, boxes, draft.bonds, draft.weights, slip, np.inf if draft.reach is None else draft.reach)
+    if not _is_faulty(problem, draft.bonds, boxes, slip):
+        return boxes
+    lines = _exact_lines(draft.beliefs, len(problem), draft.roughness.rough)
+    return draft.repair(boxes, DROP_GAP_PX, lines, manner.lean)
+
+
+def _snap(draft: Draft, beliefs: Beliefs, axis: int, errors: Floats, manner: Manner) -> tuple[Floats, Ints]:
+    """Snap along one axis the elements that have `errors` (N,) px, and any stray with a plain place to go."""
+    off = (errors > 0) | draft.problem.ancestors[errors > 0].any(0)
+    of_rough = np.append(off, False)[beliefs.rows].any(1)
+    plain = (beliefs.axis == axis) & (beliefs.prior >= STRAY_PRIOR) & (np.abs(beliefs.error) > EXACT_PX) & ~of_rough
+    stray = np.isin(np.arange(len(errors)), beliefs.rows[plain]) & ~draft.roughness.settled[axis]
+    least_odds = np.where(of_rough, manner.least_odds, np.where(plain, STRAY_ODDS, np.inf))
+    spread = _spread(draft, errors * manner.boldness, stray)
+    return snap(beliefs, axis, spread, least_odds, np.inf if draft.reach is None else draft.reach)
 
 
 def _is_faulty(problem: Problem, bonds: Bonds, boxes: Floats, slack: float) -> bool:
@@ -131,13 +169,18 @@ def _is_faulty(problem: Problem, bonds: Bonds, boxes: Floats, slack: float) -> b
     return bool(escapes.any() or not bonds.joined(*overlapping(problem, boxes, slack).T).all())
 
 
-def _spread(problem: Problem, bonds: Bonds, free: Bools, errors: Floats) -> Floats:
+def _spread(draft: Draft, errors: Floats, stray: Bools) -> Floats:
     """(N + 1, N + 1) covariance of position errors. An element with no error (N,) of its own shares its parent's."""
-    source = np.full(len(problem) + 1, NO_PARENT)
-    for index in np.flatnonzero(free):
-        leader = bonds.leader[index]
-        source[index] = source[leader] if leader != index else index if errors[index] else source[problem.parent[index]]
-    return np.asarray((source[:, None] == source) * np.append(errors, 0)[source] ** 2)
+    causes = np.zeros((len(errors) + 1, len(errors)))
+    for index in np.flatnonzero(draft.free):
+        if (leader := draft.bonds.leader[index]) != index:
+            causes[index] = causes[leader]
+        elif errors[index]:
+            causes[index, index] = errors[index]
+        else:
+            causes[index] = causes[draft.problem.parent[index]]
+            causes[index, index] = STRAY_PX * stray[index]
+    return causes @ causes.T
 
 
 def _exact_lines(beliefs: Beliefs, count: int, rough: Bools) -> Ints:

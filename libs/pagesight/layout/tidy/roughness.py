@@ -8,11 +8,13 @@ from pagesight.arrays import Bools, Floats
 from pagesight.layout.problem import NO_PARENT, Problem
 from pagesight.layout.tidy.beliefs import Beliefs, evidence, unit_variance
 
-DEVIATIONS_PX = np.array([1.5, 2.5, 4.0, 6.0, 8.0, 11.0, 15.0])  # the degrees of roughness that are compared
+DEVIATIONS_PX = np.array([2.0, 3.0, 4.5, 6.0, 8.0, 11.0, 15.0])  # the degrees of roughness that are compared
 EXACT_PX = 1.0  # a hunch this near to true holds already
+# On finished pages some of what is in line to the eye is off by a little: baselines, icons, the side bearings of text.
+OPTICAL_SHARE, OPTICAL_PX = 0.25, 3.0
 # Log odds. A family is taken for clean until its own hunches, or those of the rest of the page, say otherwise.
-DOUBT_NEEDED = 1.0
-PAGE_VOICE = 4.0
+DOUBT_NEEDED = 2.0
+PAGE_VOICE = 8.0
 TELLING = -2.0  # a prior above which a hunch that holds exactly is a sign of care, not of chance
 
 
@@ -22,7 +24,7 @@ class Roughness(NamedTuple):
     rough: Bools
     """(N,) the elements of families that were placed by eye."""
     settled: Bools
-    """(2, N) the elements that are exactly in line with a sibling or their parent, along x and y."""
+    """(2, N) the elements that are exactly in line with anything but their own content, along x and y."""
 
 
 def assess(problem: Problem, beliefs: Beliefs) -> Roughness:
@@ -36,14 +38,19 @@ def assess(problem: Problem, beliefs: Beliefs) -> Roughness:
     local &= (beliefs.rows[:, 1] != count) | (family == count)
 
     variances = np.append(0, DEVIATIONS_PX**2)[:, None] * unit_variance(beliefs.rows, count)
-    fit = np.logaddexp(0, beliefs.prior + evidence(beliefs.error, variances))
+    seen = evidence(beliefs.error, variances)
+    seen[0] = np.logaddexp(
+        seen[0] + np.log(1 - OPTICAL_SHARE), evidence(beliefs.error, OPTICAL_PX**2) + np.log(OPTICAL_SHARE)
+    )
+    fit = np.logaddexp(0, beliefs.prior + seen)
     gains = np.array([np.bincount(family[local], row[local], count + 1) for row in fit[1:] - fit[0]])
     level = gains.clip(0).sum(1).argmax()
     rough = _rough_families(gains[level], count)[parent[:-1]]
 
-    holds = (np.abs(beliefs.error) <= EXACT_PX) & (beliefs.prior > TELLING) & local
+    holds = (np.abs(beliefs.error) <= EXACT_PX) & (beliefs.prior > TELLING)
+    frames = np.pad(problem.ancestors, (0, 1))[beliefs.rows[:, :, None], beliefs.rows[:, None]].any(2)
     settled = np.zeros((2, count + 1), dtype=bool)
-    hunch, place = np.nonzero(involved & holds[:, None])
+    hunch, place = np.nonzero(~frames & holds[:, None])
     settled[beliefs.axis[hunch], beliefs.rows[hunch, place]] = True
     if not rough.any():
         return Roughness(0.0, rough, settled[:, :-1])

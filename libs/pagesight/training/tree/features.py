@@ -81,7 +81,14 @@ def element_features(facts: Facts) -> Tensor:
     off_centre = (value[..., c.X] + facts.width / 2) / facts.canvas_width - 0.5
     sizes = torch.stack([facts.width, facts.height, facts.width / facts.height * 16], -1).log()
     octaves = torch.arange(1, 8, device=value.device)
+    # Sections span the canvas, which gives away their height; a hero also fills the screen.
+    spanning = facts.canvas_width * facts.height / facts.width
+    screens = (spanning / facts.height[:, :1]).log() * known[:, :1, c.HEIGHT] * known[..., c.ASPECT]
+    level_area = (_one_hot(value[..., c.IMPORTANCE].round(), 5) * value.new_tensor(AREA_BY_IMPORTANCE_PX2)).sum(-1)
     scalars = [
+        screens.tanh(),
+        (-screens.abs() * 60).exp() * known[:, :1, c.HEIGHT] * known[..., c.ASPECT],
+        known[..., c.IMPORTANCE] * (facts.canvas_width * spanning / level_area.clamp(min=1)).log().div(2).tanh(),
         (facts.font / DEFAULT_FONT_PX).log() * (facts.label[..., c.TEXT] + facts.label[..., c.BUTTON]),
         value[..., c.LINES].clamp(1, 20).log(),
         value[..., c.CHARACTERS].clamp(1, 1000).log() / 3,

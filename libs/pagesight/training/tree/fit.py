@@ -55,6 +55,7 @@ def fit(pages: Sequence[Table], recipe: Recipe, checkpoint: Path) -> TreeNetwork
     """Train on full tables in depth-first order, resuming from `checkpoint` if it exists."""
     device = best_device()
     on_gpu = device.type == "cuda"
+    torch.backends.cuda.matmul.allow_tf32 = True
     torch.manual_seed(recipe.seed)
     network = TreeNetwork(recipe.members, recipe.width, recipe.depth).to(device)
     matrices = [p for p in network.parameters() if min(p.shape[1:]) >= THINNEST_MATRIX]

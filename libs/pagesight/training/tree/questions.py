@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pagesight.layout.problem import AREA_STEPS_PX2, FONT_STEPS_PX
-from pagesight.training.tree.augment import parents_of, vary
+from pagesight.training.tree.augment import vary
 from pagesight.tree import columns as c
 from pagesight.tree import shape
 from pagesight.tree.columns import Table
+from pagesight.tree.table import importance, parents_of
 
 BATCHES_SORTED_TOGETHER = 8  # pages of like length share a batch, which saves most of the padding
 
@@ -20,13 +20,6 @@ class Batch(NamedTuple):
 
     tables: Table  # (B, N, COLUMNS)
     answers: NDArray[np.int64]  # (B, N, 3): the rows that IS_PARENT, IS_LAST and IS_NEXT point at
-
-
-def importance(page: Table) -> NDArray[np.float32]:
-    """Each row's level from 0 to 4: by font size where there is one, otherwise by area."""
-    by_area = np.searchsorted(AREA_STEPS_PX2, page[:, c.WIDTH] * page[:, c.HEIGHT], side="right")
-    by_font = np.searchsorted(FONT_STEPS_PX, page[:, c.FONT], side="right")
-    return np.where(np.isnan(page[:, c.FONT]), by_area, by_font).astype(np.float32)
 
 
 def as_in_paper(page: Table, *, ordered: bool = True) -> Table:
@@ -42,7 +35,7 @@ def as_in_paper(page: Table, *, ordered: bool = True) -> Table:
 def ask(page: Table, rng: np.random.Generator) -> Table:
     """The page as some caller might send it."""
     table = as_in_paper(page, ordered=False)
-    caller = rng.choice(["paper", "builder", "draft", "mixed"], p=[0.5, 0.24, 0.16, 0.1])
+    caller = rng.choice(["paper", "builder", "draft", "mixed"], p=[0.5, 0.22, 0.19, 0.09])
     if caller == "paper":
         table[:, c.ASPECT] *= rng.uniform(0.995, 1.005, len(page))
     else:
@@ -59,6 +52,8 @@ def ask(page: Table, rng: np.random.Generator) -> Table:
             table[rng.random(len(page)) < rng.choice([0.3, 1.0]), column] = np.nan
     if rng.random() < 0.1:
         table[c.ROOT, c.COLOR] = np.nan
+    if rng.random() < 0.25:
+        table[c.ROOT, c.HEIGHT] = np.nan
     return table
 
 
@@ -108,12 +103,14 @@ def _send_sizes(table: Table, page: Table, rng: np.random.Generator, *, mixed: b
 
 def _send_boxes(table: Table, page: Table, rng: np.random.Generator) -> None:
     """Exact boxes, or a draft: every box a little off, and some blocks dropped far from their place."""
-    place = page[:, c.PLACE] + rng.normal(0, rng.choice([0, 3, 8, 8, 8, 14]), (len(page), 2))
-    if rng.random() < 0.3:
+    place = page[:, c.PLACE] + rng.normal(0, rng.choice([0, 0, 3, 8, 8, 14]), (len(page), 2))
+    if rng.random() < 0.4:
         tops = np.flatnonzero(page[:, c.PARENT] == c.ROOT)
         block = np.cumsum(page[:, c.PARENT] == c.ROOT)
-        for chosen in rng.integers(len(tops), size=2):
-            place[block == chosen + 1] += rng.normal(0, 0.3, 2) * page[tops[chosen], c.SIZE].clip(max=400)
+        for chosen, target in rng.integers(len(tops), size=(rng.integers(1, 3), 2)):
+            towards = (page[tops[target], c.PLACE] - page[tops[chosen], c.PLACE]) * rng.random()
+            aside = rng.normal(0, 0.2, 2) * page[tops[chosen], c.SIZE].clip(max=400)
+            place[block == chosen + 1] += towards + aside
     placed = ~np.isnan(table[:, c.WIDTH]) & (rng.random(len(page)) < rng.choice([0.8, 1, 1, 1]))
     placed[c.ROOT] = False
     table[placed, c.PLACE] = place[placed]

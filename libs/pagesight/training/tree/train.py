@@ -9,7 +9,6 @@ import torch
 from pagesight.limits import Limits
 from pagesight.models import Model, Session, write_model
 from pagesight.training.export import to_onnx
-from pagesight.training.tree.augment import parents_of
 from pagesight.training.tree.fit import Recipe, fit
 from pagesight.training.tree.network import Served, TreeNetwork
 from pagesight.training.tree.pages import read_tables
@@ -19,6 +18,7 @@ from pagesight.tree.estimate import NETWORK_FILE, NETWORK_KIND
 from pagesight.tree.guess import guesses
 from pagesight.tree.rules import Rules
 from pagesight.tree.scores import TreeScores, f1_scores
+from pagesight.tree.table import parents_of
 
 CHECKED_PAGES = 8
 CARD = """\

@@ -1,9 +1,9 @@
 """Trees: which element lies inside which, and in what order they are read."""
 
 from fastapi import APIRouter
-
 from pagesight.api.trees import TreeReply, TreeRequest
 from pagesight.design import Design
+
 from pagesight_gateway.call import Call, CallDep
 
 router = APIRouter(tags=["trees"])
