@@ -22,6 +22,8 @@ class Limits(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=Tr
     """Styles that one tenant keeps."""
     stored_references: PositiveInt = 200
     """Reference pages that one tenant keeps; every search reads them all."""
+    stored_assets: PositiveInt = 5_000
+    """Assets that one tenant keeps; every upload lists them all to count the quota."""
     suggestions: PositiveInt = 16
     """Layouts in a reply."""
     viewers: PositiveInt = 256
