@@ -10,6 +10,8 @@ from pagesight.errors import LimitExceeded
 class Limits(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=True):
     body_bytes: PositiveInt = 32 * 2**20
     """Size of a request body."""
+    json_values: PositiveInt = 500_000
+    """Values in a JSON body. Each costs far more to check than its bytes do to send."""
     image_pixels: PositiveInt = 120_000_000
     """Width times height of an image."""
     elements: PositiveInt = 500
