@@ -79,6 +79,7 @@ def _tour(http):
         assert list(client.stream_layouts(design=design, mode="tidy", count=1, goals={"focus": ["cta"]}))[-1].layouts
         assert b'data-id="cta"' in client.export(design=layout.design, format="html")
         assert b"<svg" in client.export(design=design, format="svg")
+        assert client.import_figma(ROOT / "examples/figma.json").design.elements
 
         asset = client.upload_asset(client.export(design=layout.design, format="png", scale=0.1))
         assert asset.id in {listed.id for listed in client.assets().assets}

@@ -4,12 +4,13 @@ from pagesight.api.assets import Asset, AssetList
 from pagesight.api.attention import Analysis, AnalysisOptions, GazeOptions, GazeReply, SaliencyOptions, SaliencyReply
 from pagesight.api.comparisons import Comparison, ComparisonOptions
 from pagesight.api.exports import ExportRequest
+from pagesight.api.figma import FigmaImport
 from pagesight.api.layouts import LayoutReply, LayoutRequest
 from pagesight.api.operations import Purged, ServedModels, Token, TokenRequest
 from pagesight.api.references import (
     Reference,
     ReferenceList,
-    ReferenceSummary,
+    ReferenceQuery,
     ReferenceUpload,
     SearchReply,
     SearchRequest,
@@ -18,7 +19,17 @@ from pagesight.api.styles import StoredStyle, StyleList, StyleRequest
 from pagesight.api.trees import TreeReply, TreeRequest
 from pagesight.client.binding import Once, Streamed
 from pagesight.client.exchange import Exchange, parsed
-from pagesight.client.requests import File, file_part, id_call, json_call, page_call, plain_call, variants_call
+from pagesight.client.requests import (
+    File,
+    content_of,
+    file_part,
+    id_call,
+    json_call,
+    page_call,
+    plain_call,
+    query_call,
+    variants_call,
+)
 
 
 def _nothing(_: bytes) -> None:
@@ -27,6 +38,11 @@ def _nothing(_: bytes) -> None:
 
 def _upload(file: File) -> Exchange[Asset]:
     return Exchange("POST", "/v1/assets", parsed(Asset), {"files": [file_part("file", file)]})
+
+
+def _figma(file: File, frame: str | None = None) -> Exchange[FigmaImport]:
+    options = {"content": content_of(file), "headers": {"content-type": "application/json"}}
+    return Exchange("POST", "/v1/imports/figma", parsed(FigmaImport), options | {"params": frame and {"frame": frame}})
 
 
 class Calls:
@@ -53,6 +69,8 @@ class Calls:
     """The best layouts so far, again and again. Closing the iterator stops the work."""
     export = Once(json_call("/v1/exports", ExportRequest, bytes))
     """A design as an HTML, SVG or PNG file."""
+    import_figma = Once(_figma)
+    """A design from one frame of Figma's node JSON, given as bytes or a path."""
 
     learn_style = Once(json_call("/v1/styles", StyleRequest, parsed(StoredStyle)))
     styles = Once(plain_call("GET", "/v1/styles", parsed(StyleList)))
@@ -60,8 +78,8 @@ class Calls:
     delete_style = Once(id_call("DELETE", "/v1/styles/{}", _nothing))
 
     search_references = Once(json_call("/v1/references/search", SearchRequest, parsed(SearchReply)))
-    add_reference = Once(json_call("/v1/references", ReferenceUpload, parsed(ReferenceSummary)))
-    references = Once(plain_call("GET", "/v1/references", parsed(ReferenceList)))
+    add_reference = Once(json_call("/v1/references", ReferenceUpload, parsed(Reference)))
+    references = Once(query_call("/v1/references", ReferenceQuery, parsed(ReferenceList)))
     reference = Once(id_call("GET", "/v1/references/{}", parsed(Reference)))
     delete_reference = Once(id_call("DELETE", "/v1/references/{}", _nothing))
 

@@ -41,8 +41,12 @@ class Page:
 Source = Page | Design | File
 
 
+def content_of(file: File) -> bytes:
+    return file if isinstance(file, bytes) else Path(file).read_bytes()
+
+
 def file_part(name: str, file: File) -> Part:
-    return name, (name, file if isinstance(file, bytes) else Path(file).read_bytes())
+    return name, (name, content_of(file))
 
 
 def _page(source: Source) -> Page:
@@ -96,6 +100,15 @@ def variants_call(
         parts = [part for page in pages for part in Page(page.image, page.design).parts()] + Page(areas=areas).parts()
         query = _query(checked(model, *args, **kwargs))
         return Exchange("POST", path, read, {"files": parts, "data": {"name": list(variants)}, "params": query})
+
+    return describe
+
+
+def query_call(path: str, model: Callable[P, BaseModel], read: Callable[[bytes], T]) -> Callable[P, Exchange[T]]:
+    """A GET with `model` as its query."""
+
+    def describe(*args: P.args, **kwargs: P.kwargs) -> Exchange[T]:
+        return Exchange("GET", path, read, {"params": _query(checked(model, *args, **kwargs))})
 
     return describe
 

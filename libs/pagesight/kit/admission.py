@@ -1,6 +1,8 @@
 """Bounds on API requests: how many are held, how large they are, and how long they live."""
 
 import asyncio
+import itertools
+import re
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
@@ -16,6 +18,13 @@ FULL_BODIES_HELD = 4  # Bodies wait in memory, so their total is bounded too, at
 # The gateway passes on a caller's body with its assets, styles and trees written in.
 BACKEND_BODY_FACTOR = 2
 STALL_SECONDS = 20  # An upload that sends nothing for this long gives up its place.
+# Everything up to and including the next comma that is not inside a string.
+_TO_NEXT_VALUE = re.compile(rb'(?:[^",]++|"(?:[^"\\]++|\\.)*+"?)*+(?:,|\Z)', re.DOTALL)
+
+
+def more_values_than(body: bytes, most: int) -> bool:
+    """Counts a JSON text's values by their commas, without building them, and stops at `most`."""
+    return body.count(b",") > most and any(itertools.islice(_TO_NEXT_VALUE.finditer(body), most + 1, None))
 
 
 class Admission:
@@ -24,7 +33,8 @@ class Admission:
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self.app = app
         self.service = service
-        self.body_limit = service.settings.limits.body_bytes * (1 if service.name == "gateway" else BACKEND_BODY_FACTOR)
+        self.factor = 1 if service.name == "gateway" else BACKEND_BODY_FACTOR
+        self.body_limit = service.settings.limits.body_bytes * self.factor
         self.requests = 0
         self.bytes = 0
         self.gauge = metrics.IN_FLIGHT.labels(service.name)
@@ -51,6 +61,7 @@ class Admission:
                         if self.bytes > FULL_BODIES_HELD * self.body_limit:
                             raise self._overloaded()
                 chunks = [b"".join(chunks)]
+                self._check_values(scope, chunks[0])
                 await self._handle(scope, chunks[0], receive, send, deadline)
         except TimeoutError:
             if stall.expired():
@@ -99,6 +110,13 @@ class Admission:
             raise TooLarge(
                 f"The request body is larger than the limit of {self.body_limit:,} bytes.",
                 fix="Send a smaller file, or store images once at /v1/assets and name them by id.",
+            )
+
+    def _check_values(self, scope: Scope, body: bytes) -> None:
+        most = self.service.settings.limits.json_values * self.factor
+        if "json" in Headers(scope=scope).get("content-type", "").lower() and more_values_than(body, most):
+            raise TooLarge(
+                f"The request holds more than {most:,} JSON values.", fix="Send only the part that you need."
             )
 
     def _overloaded(self) -> Unavailable:

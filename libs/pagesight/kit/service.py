@@ -6,17 +6,16 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, ParamSpec, TypeVar
+from typing import Annotated, Any, ParamSpec, TypeVar
 
 from fastapi import Depends, Request
 from starlette.types import Scope
 
 from pagesight.kit import metrics
+from pagesight.models import Model, Runtime
+from pagesight.models.registry import check_kinds, choose
 from pagesight.settings import Settings
 from pagesight.store import Store, open_store
-
-if TYPE_CHECKING:
-    from pagesight.models import Model, Runtime
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -55,16 +54,12 @@ class Service:
         return open_store(self.settings)
 
     @property
-    def runtime(self) -> "Runtime":
+    def runtime(self) -> Runtime:
         """The threads and device for this service's ONNX sessions."""
-        from pagesight.models import Runtime  # The gateway's image has no ONNX Runtime.
-
         return Runtime(self.settings.threads, self.settings.device if self.name in GPU_SERVICES else "cpu")
 
-    def model(self, kind: str) -> "Model":
+    def model(self, kind: str) -> Model:
         """The model that the settings name for this job, or else the bundled one. For use in `load`."""
-        from pagesight.models.registry import check_kinds, choose
-
         check_kinds(self.settings.models)
         model = choose(kind, self.settings.models.get(kind), lambda: self.store)
         self.models[kind] = model.version

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import onnxruntime
-
 from pagesight.arrays import Array
 from pagesight.errors import BadModel
 
@@ -21,6 +19,8 @@ class Runtime:
 
 class Session:
     def __init__(self, graph: bytes, runtime: Runtime | None = None) -> None:
+        import onnxruntime  # Here, so that reading a model's folder does not need it.
+
         runtime = runtime or Runtime()
         provider = PROVIDERS[runtime.device]
         if runtime.device == "cuda":

@@ -26,7 +26,9 @@ class Assets:
     async def add(self, data: bytes, kind: AssetKind, media_type: str) -> Asset:
         stored = FORMAT + media_type.encode() + b"\n" + data
         name = f"{kind}_{content_id(stored)}"
-        used = sum(asset.bytes for asset in (await self.list()).assets if asset.id != name)
+        others = [asset for asset in (await self.list()).assets if asset.id != name]
+        self._settings.limits.check("stored_assets", len(others) + 1, "file")
+        used = sum(asset.bytes for asset in others)
         if used + len(stored) > self._settings.asset_quota_bytes:
             raise TooLarge(
                 f"Your assets take {used:,} of {self._settings.asset_quota_bytes:,} bytes, so this one does not fit.",

@@ -45,6 +45,15 @@ def test_a_body_past_the_limit_is_refused_while_it_streams(toy):
     asyncio.run(scenario())
 
 
+def test_a_flood_of_json_values_is_refused_but_commas_in_text_are_not_values(toy):
+    async def scenario():
+        async with toy(limits={"json_values": 10}) as it:
+            bodies = ([0] * 10, ['a\\", b, \\' * 50] * 10, [0] * 12, [{"a": 0, "b": ""}] * 6)
+            assert [(await it.http.post("/v1/size", json=body)).status_code for body in bodies] == [200, 200, 413, 413]
+
+    asyncio.run(scenario())
+
+
 def test_waiting_bodies_are_bounded_in_all(toy):
     async def scenario():
         async with toy(limits={"body_bytes": 1000}, workers=4) as it:

@@ -7,12 +7,14 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
 import pytest
 from pagesight.cpus import usable_cpus
 from pagesight.errors import InvalidInput
 from pagesight.kit.server import serve as run_server
+from pagesight.limits import Limits
 from pagesight.models import BUNDLED
 from pagesight.settings import Settings, read_settings
 
@@ -115,3 +117,9 @@ def test_a_bad_setting_is_named_and_its_value_is_not(monkeypatch, name, value):
     with pytest.raises(InvalidInput, match=f"PAGESIGHT_{name}") as raised:
         read_settings()
     assert "hunter2" not in raised.value.detail
+
+
+def test_every_setting_is_documented():
+    page = (Path(__file__).parents[3] / "docs/configuration.md").read_text("utf-8")
+    names = [*Settings.model_fields, *(f"limits__{name}" for name in Limits.model_fields)]
+    assert [name for name in names if f"PAGESIGHT_{name.upper()}" not in page] == []

@@ -57,9 +57,12 @@ def test_an_unknown_asset_names_its_element(serve, name):
     assert (problem["code"], problem["field"]) == ("unknown_asset", "design.elements[0].image")
 
 
-def test_the_quota_refuses_new_assets_but_not_one_that_is_there(serve):
-    http = serve(asset_quota_bytes=len(png("red")) + 50)
-    assert [upload(http, png(colour)).status_code for colour in ("red", "blue", "red")] == [201, 413, 201]
+@pytest.mark.parametrize(
+    ("quota", "status"), [({"asset_quota_bytes": len(png("red")) + 50}, 413), ({"limits": {"stored_assets": 1}}, 422)]
+)
+def test_the_quota_refuses_new_assets_but_not_one_that_is_there(serve, quota, status):
+    http = serve(**quota)
+    assert [upload(http, png(colour)).status_code for colour in ("red", "blue", "red")] == [201, status, 201]
 
 
 def test_an_asset_expires_unless_it_is_uploaded_again(serve, tmp_path):
