@@ -18,6 +18,8 @@ class Limits(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=Tr
     """Elements in a design."""
     depth: PositiveInt = 32
     """Levels of nesting in a design."""
+    characters: PositiveInt = 200_000
+    """Characters of text in a design, all of which are shaped and wrapped."""
     paper_elements: PositiveInt = 100
     """Elements in a design for `method: paper`, whose time grows with their square."""
     stored_styles: PositiveInt = 200
@@ -45,4 +47,5 @@ class Limits(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=Tr
 
     def check_design(self, design: Design, field: str = "design") -> None:
         self.check("elements", len(design.elements), f"{field}.elements")
+        self.check("characters", sum(len(e.text or "") for e in design.elements), f"{field}.elements")
         self.check("depth", max(depths(design.parents).values(), default=0), f"{field}.elements")

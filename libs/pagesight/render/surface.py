@@ -9,8 +9,11 @@ from PIL import Image, ImageChops, ImageDraw
 from pagesight.design import Box
 from pagesight.design.colour import rgba
 from pagesight.errors import LimitExceeded
+from pagesight.limits import Limits
 
-MOST_PIXELS = 120_000_000
+MOST_PIXELS = Limits().image_pixels
+MOST_LAYERS = 4  # times `most_pixels` may be painted in all, which bounds the time that one picture takes
+BAND_ROWS = 256
 POLYGON_SAMPLES = 4  # each way, in each pixel
 CACHED_MASK_PIXELS = 200_000
 
@@ -36,6 +39,7 @@ class Surface:
                 fix="Draw a smaller canvas, or use a smaller scale.",
             )
         self.scale = scale
+        self._paint_left = MOST_LAYERS * most_pixels
         self._origin = round(region.x * scale), round(region.y * scale)
         self.image = Image.new("RGB", size, "white")
         self.stamp((0, 0), colour, None, size)
@@ -51,6 +55,13 @@ class Surface:
         window = max(0, -left), max(0, -top), right, bottom
         if window[0] >= right or window[1] >= bottom:
             return None
+        self._paint_left -= (right - window[0]) * (bottom - window[1])
+        if self._paint_left < 0:
+            raise LimitExceeded(
+                "The design has too many large elements on top of each other to draw.",
+                field="design.elements",
+                fix="Remove those that are hidden, or draw a smaller canvas.",
+            )
         return Patch(size, window, (max(left, 0), max(top, 0)))
 
     def fill(self, patch: Patch, colour: str, radius: float = 0.0) -> None:
@@ -118,9 +129,10 @@ def _coverage(size: tuple[int, int], window: Edges, radius: float, inset: float)
     )
     coverage = np.minimum(_to_bytes(depth_y)[:, None], _to_bytes(depth_x))
     rows, columns = np.flatnonzero(depth_y < radius), np.flatnonzero(depth_x < radius)
-    if radius:
-        from_centre = np.hypot(radius - depth_y[rows, None], radius - depth_x[columns], dtype=np.float32)
-        coverage[np.ix_(rows, columns)] = _to_bytes(radius - from_centre)
+    for start in range(0, len(rows) if radius else 0, BAND_ROWS):  # in bands, since a corner can fill the picture
+        band = rows[start : start + BAND_ROWS]
+        from_centre = np.hypot(radius - depth_y[band, None], radius - depth_x[columns], dtype=np.float32)
+        coverage[np.ix_(band, columns)] = _to_bytes(radius - from_centre)
     return np.asarray(coverage)
 
 

@@ -66,7 +66,7 @@ def fallback_faces() -> tuple[Typeface, ...]:
     return typeface(), *(_load(path.stem, _open(path), REGULAR, bundled=True) for path in scripts)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def read_font(data: bytes) -> hb.Face:
     """Open a caller's font file, or raise `InvalidInput` if it is not one."""
     face = hb.Face(_unpack_woff(data) if data.startswith(WOFF_SIGNATURES) else data)
@@ -94,7 +94,7 @@ def _unreadable() -> InvalidInput:
     return InvalidInput("The font cannot be read.", code="unreadable_font", fix="Send a TTF, OTF, WOFF or WOFF2 file.")
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _callers_face(name: str, data: bytes, weight: int) -> Typeface:
     return _load(name, read_font(data), weight, bundled=False)
 

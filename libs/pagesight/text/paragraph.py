@@ -11,7 +11,7 @@ from pagesight.text.words import direction, shape_word
 
 LONGEST_WHOLE_WORD_EM = 16.0  # about 30 letters; an address longer than that may be cut anywhere
 FIT_TOLERANCE_PX = 0.01  # so that text wraps to one line at exactly its own width
-CACHED_TEXT_LENGTH = 1000
+CACHED_TEXT_LENGTH = 500
 # Line height falls from body copy to display type, as in the common type scales.
 BODY_PX, BODY_LINE_HEIGHT = 16.0, 1.5
 DISPLAY_PX, DISPLAY_LINE_HEIGHT = 40.0, 1.15
@@ -94,8 +94,8 @@ class Paragraph:
                 yield piece
                 continue
             start, used = 0, 0.0
-            for index, character in enumerate(piece.text):
-                advance = shape_word(character, self.face, self.tracking).advance
+            advances = {letter: shape_word(letter, self.face, self.tracking).advance for letter in set(piece.text)}
+            for index, advance in enumerate(map(advances.__getitem__, piece.text)):
                 if advance and used and used + advance > room:
                     yield Piece(piece.text[start:index], used, 0.0)
                     start, used = index, 0.0
@@ -112,9 +112,9 @@ def line_height(font_size: float) -> float:
 def shape(
     text: str, family: str | None = None, weight: int = REGULAR, fonts: Fonts | None = None, tracking: float = 0.0
 ) -> Paragraph:
-    """Shape `text` in a CSS font family and weight, with `tracking` em of letter spacing. Cached."""
+    """Shape `text` in a CSS font family and weight, with `tracking` em of letter spacing."""
     face = typeface(family, weight, fonts)
-    return (_shape_cached if len(text) <= CACHED_TEXT_LENGTH else _shape)(text, face, tracking)
+    return (_shape_cached if face.bundled and len(text) <= CACHED_TEXT_LENGTH else _shape)(text, face, tracking)
 
 
 def _shape(text: str, face: Typeface, tracking: float) -> Paragraph:

@@ -16,7 +16,7 @@ OTHER_EM = 0.6
 EMOJI = range(0x1F000, 0x1FB00)
 SKIN_TONES = range(0x1F3FB, 0x1F400)
 ZERO_WIDTH_CATEGORIES = ("Mn", "Me", "Cf", "Cc")
-CACHED_WORD_LENGTH = 64  # longer pieces are rare, and would let a few requests fill memory
+CACHED_WORD_LENGTH = 32  # caching longer pieces, or any in a caller's font, would let a few requests fill memory
 
 
 class Glyph(NamedTuple):
@@ -38,7 +38,7 @@ class Word(NamedTuple):
 
 def shape_word(text: str, face: Typeface, tracking: float = 0.0) -> Word:
     """Shape text that has no line break, taking missing characters from the fallback fonts."""
-    return (_shape_cached if len(text) <= CACHED_WORD_LENGTH else _shape)(text, face, tracking)
+    return (_shape_cached if face.bundled and len(text) <= CACHED_WORD_LENGTH else _shape)(text, face, tracking)
 
 
 def direction(text: str) -> str | None:

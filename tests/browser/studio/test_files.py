@@ -46,6 +46,7 @@ def test_figma_file_offers_its_frames(studio):
     def frame(name, x):
         box = {"x": x + 40, "y": 60, "width": 300, "height": 40}
         text = {"id": f"{name}:2", "type": "TEXT", "characters": f"{name} title", "absoluteBoundingBox": box}
+        text["fills"] = [{"type": "SOLID", "color": {"r": 0, "g": 0, "b": 0}}]
         whole = {"x": x, "y": 0, "width": 1200, "height": 700}
         return {"id": f"{name}:1", "name": name, "type": "FRAME", "absoluteBoundingBox": whole, "children": [text]}
 

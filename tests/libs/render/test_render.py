@@ -81,6 +81,8 @@ def test_pictures_in_and_out_are_bounded():
         Renderer(files, 25_000).render(design(*({"box": [0, 0, 9, 9], "image": name} for name in files)))
     with pytest.raises(LimitExceeded):
         render(design(height=1_000_000))
+    with pytest.raises(LimitExceeded, match="on top of each other"):
+        Renderer(most_pixels=20_000).render(design(*[{"box": [0, 0, 200, 100], "color": "red"}] * 5))
 
 
 @pytest.mark.parametrize(("align", "left"), [("left", 0), ("center", 76), ("right", 152)])

@@ -44,6 +44,12 @@ def test_unplaced_design_is_refused_and_an_empty_one_is_not(gateway, kind):
     assert gateway.post("/v1/exports", json={"design": design | {"elements": []}, "format": kind}).status_code == 200
 
 
+def test_a_book_of_text_is_refused(gateway):
+    elements = [{"id": n, "label": "text", "text": "word " * 4000} for n in range(11)]
+    reply = gateway.post("/v1/exports", json={"design": {"canvas": {"width": 100}, "elements": elements}})
+    assert reply.json()["code"] == "limit_exceeded"
+
+
 @pytest.mark.parametrize("href", ["javascript:x", "\x01 java\nscript:x", "data:text/html,x", "java\ufffescript:x"])
 def test_links_that_could_run_code_are_dropped(href):
     assert safe_link(href) is None

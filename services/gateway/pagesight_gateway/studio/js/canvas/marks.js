@@ -2,7 +2,7 @@
 
 import { bounds } from "../model/boxes.js";
 import { state } from "../model/store.js";
-import { childrenOf, find, findAll, placeLocked, sizeLocked } from "../model/tree.js";
+import { find, findAll, isArea, placeLocked, sizeLocked } from "../model/tree.js";
 import { boxStyle, h, px } from "../ui/dom.js";
 
 const HANDLES = ["nw", "n", "ne", "e", "se", "s", "sw", "w"];
@@ -13,14 +13,12 @@ export function editingMarks(design) {
   const { draft, selection, attention, doc } = state;
   const chosen = findAll(design, selection);
   const target = draft?.target && find(design, draft.target);
-  const isUnseen = ({ id, label, color, image }) =>
-    label === "container" && !color && !image && !childrenOf(design, id).length;
   const folds = attention?.analysis?.screens.slice(0, -1) ?? [];
   return [
     folds
       .filter(({ top, height }) => top + height < design.canvas.height)
       .map(({ top, height }) => h("div.fold", { style: { top: px(top + height) } })),
-    design.elements.filter(isUnseen).map(({ box }) => mark("area", box)),
+    design.elements.filter((element) => isArea(design, element)).map(({ box }) => mark("area", box)),
     findAll(design, doc.goals.focus).map(({ box }) => mark("goal", box, h("span", "Focus"))),
     findAll(design, doc.goals.sequence).map(({ box }, index) => mark("goal", box, h("span.step", index + 1))),
     target && mark("target", target.box),

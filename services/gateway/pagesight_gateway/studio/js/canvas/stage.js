@@ -11,7 +11,7 @@ import { listenForGestures } from "./gestures.js";
 import { editingMarks } from "./marks.js";
 
 const MARGIN_PX = 24;
-const FITS_WHOLE_UP_TO = 1.35; // a page that would overflow by more than this is fitted by its width and scrolls
+const FITS_WHOLE_UP_TO = 1.8; // a first screen that would overflow by more than this is fitted by its width alone
 export const ZOOM_RANGE = [0.1, 4];
 
 export function mountStage(stage) {
@@ -24,13 +24,11 @@ export function mountStage(stage) {
   stage.append(frame);
 
   function fit() {
-    const { width, height } = state.doc.design.canvas;
+    const { width, height, viewport_height: screen = height } = state.doc.design.canvas;
     const across = Math.min(1, (stage.offsetWidth - 2 * MARGIN_PX) / width);
-    const down = (stage.offsetHeight - 2 * MARGIN_PX) / height;
-    const scale = clamp(
-      state.zoom ?? (across < down * FITS_WHOLE_UP_TO ? Math.min(across, down) : across),
-      ...ZOOM_RANGE,
-    );
+    const down = (stage.offsetHeight - 2 * MARGIN_PX) / Math.min(height, screen);
+    const fitted = across < down * FITS_WHOLE_UP_TO ? Math.min(across, down) : across;
+    const scale = clamp(state.zoom ?? fitted, ...ZOOM_RANGE);
     Object.assign(frame.style, { width: px(width * scale), height: px(height * scale) });
     sheet.style.setProperty("--scale", scale);
     set({ scale });

@@ -20,6 +20,10 @@ export const zIndex = (element) => element.style?.z_index ?? 0;
 export const placeLocked = (element) => element.lock === "position" || element.lock === "both";
 export const sizeLocked = (element) => element.lock === "size" || element.lock === "both";
 
+/** An invisible, empty container only marks an area to measure. */
+export const isArea = (design, { id, label, color, image }) =>
+  label === "container" && !color && !image && !childrenOf(design, id).length;
+
 /** The descendants of `id`, depth first, with siblings in list order or sorted by `compare`. */
 export function descendants(design, id = ROOT, compare = () => 0) {
   return childrenOf(design, id)

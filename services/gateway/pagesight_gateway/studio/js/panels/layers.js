@@ -1,5 +1,6 @@
 // The tree of elements, in reading order. Dragging a row changes its parent or its place.
 
+import { clamp } from "../model/boxes.js";
 import { choose, mayMove } from "../model/commands.js";
 import { adopt } from "../model/edits.js";
 import { edit, state, watch } from "../model/store.js";
@@ -46,13 +47,19 @@ export function mountLayers(host) {
   };
   tree.onkeydown = (event) => onKey(event, toggle);
   listenForDrags(tree);
-  watch((now) => [now.doc.design], draw);
+  let drawn = {};
   watch(
-    (now) => [now.selection],
+    (now) => [now.doc.design, now.selection],
     () => {
-      const above = state.selection.flatMap((id) => ancestors(state.doc.design, id));
-      if (above.filter(({ id }) => closed.delete(id)).length) draw();
-      markSelection().scrollIntoView({ block: "nearest" });
+      const [{ design }, { selection }] = [state.doc, state];
+      const above = selection === drawn.selection ? [] : selection.flatMap((id) => ancestors(design, id));
+      const revealed = above.filter(({ id }) => closed.delete(id));
+      if (design !== drawn.design || revealed.length) draw();
+      const entry = markSelection();
+      // Scrolled by hand: `scrollIntoView` would also scroll a narrow window away from the canvas.
+      const [top, room] = [entry.offsetTop, tree.clientHeight - entry.offsetHeight];
+      if (selection !== drawn.selection) tree.scrollTop = clamp(tree.scrollTop, top - room, top);
+      drawn = { design, selection };
     },
   );
 }
@@ -60,7 +67,12 @@ export function mountLayers(host) {
 const idOf = (node) => node.closest?.(".row")?.dataset.key;
 
 const pageRow = () =>
-  h("div.row", { role: "treeitem", "aria-level": 1, "data-key": ROOT }, icon("desktop"), h("span.name", "Page"));
+  h(
+    "div.row",
+    { role: "treeitem", "aria-level": 1, "data-key": ROOT, tabIndex: -1 },
+    icon("desktop"),
+    h("span.name", "Page"),
+  );
 
 function row(design, element, closed) {
   const { id, label, lock, group } = element;
@@ -73,6 +85,7 @@ function row(design, element, closed) {
     "aria-label": [nameOf(element), label, lock && "locked", group && "grouped"].filter(Boolean).join(", "),
     "data-key": id,
     draggable: true,
+    tabIndex: -1,
     style: { paddingLeft: px(4 + depth * INDENT_PX) },
   };
   const twisty = holds ? h("span.twisty", icon("chevron")) : h("span.spacer");

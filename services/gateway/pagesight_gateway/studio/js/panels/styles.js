@@ -40,7 +40,7 @@ export function stylesPanel() {
   const browse = () => showReferences((signal) => get(`references?offset=${page * SHOWN}&count=${SHOWN}`, { signal }));
 
   function tile({ id, name: title, credit }, picture) {
-    const caption = title ?? credit?.template ?? "Your page";
+    const captions = credit ? [credit.template, credit.licence] : [title ?? "Untitled", "Your page"];
     const onclick = ({ currentTarget }) => {
       if (!picked.delete(id))
         picked.size < MOST_PICKED ? picked.add(id) : toast(`Pick at most ${MOST_PICKED} references.`);
@@ -58,7 +58,13 @@ export function stylesPanel() {
       alt: "",
       onload: () => URL.revokeObjectURL(image.src),
     });
-    return h("button.reference", properties, image, h("small", caption), icon("good"));
+    return h(
+      "button.reference",
+      properties,
+      image,
+      captions.map((caption) => h("small", caption)),
+      icon("good"),
+    );
   }
 
   function countPicked() {

@@ -3,6 +3,7 @@
 import { latestOnly } from "../api/client.js";
 import { askForLayouts, sameArrangement } from "../model/layouts.js";
 import { edit, set, state, watch } from "../model/store.js";
+import { isArea } from "../model/tree.js";
 import { button, fill, h } from "../ui/dom.js";
 import { problemNote, retryAll, toast } from "../ui/messages.js";
 import { hidePreview, layoutCard } from "./cards.js";
@@ -69,9 +70,9 @@ function suggestionGroup(name, { title, hint, none, options }) {
 
   function ask(common, failed) {
     const { design } = state.doc;
-    if (design.elements.filter(({ lock }) => lock !== "both").length === 0) {
+    if (design.elements.every((element) => element.lock === "both" || isArea(design, element))) {
       run();
-      return show(h("p.nothing", "Add elements first"));
+      return show(h("p.nothing", "Nothing to arrange"));
     }
     node.ariaBusy = true;
     run(
