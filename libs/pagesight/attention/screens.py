@@ -89,9 +89,11 @@ def letterbox(
     rows, columns = scroll.frame(grid)
     left, right = (round(column * size[0] / grid[1]) for column in (columns.start, columns.stop))
     zoom = page.height / scroll.height
-    window = (0, top * zoom, page.width, min((top + scroll.screen_height) * zoom, page.height))
+    if scroll.screen_height < scroll.height:
+        first = min(round(top * zoom), page.height - 1)
+        page = page.crop((0, first, page.width, min(first + math.ceil(scroll.screen_height * zoom), page.height)))
     inner = (right - left, round(rows.stop * size[1] / grid[0]))
-    screen = page.resize(inner, Image.Resampling.BILINEAR, window, reducing_gap=1)
+    screen = page.resize(inner, Image.Resampling.BILINEAR, reducing_gap=1)
     if inner == size:
         return screen
     pixels = np.asarray(screen)

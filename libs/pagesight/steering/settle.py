@@ -18,8 +18,10 @@ from pagesight.steering.craft import IN_LINE_PX, lines
 
 # Prices. A pull moves a whole cluster that only wants to stay, but neither squeezes it nor tears it apart.
 HARD, LINE, RESPACE, SQUEEZE, STRETCH, PULL, STAY = 1e4, 40.0, 25.0, 10.0, 7.0, 6.0, 0.05
+MARGIN = 4.0
 LOOSE_LINE = 2.5  # between cousins, and for being centred from top to bottom
-CENTRE_BONUS = 1.5  # of the three lines that equal boxes share, the centre is the one to keep
+# What a shared start, centre and end are worth along x and y: text hangs from its left edge, and rows from their middle.
+LINE_WEIGHTS = ((2.0, 1.0, 0.7), (1.0, 1.5, 1.0))
 SMALLEST_GAP_PX = 12.0
 CLOSE_PX = 56.0  # things this near belong together; a wider gap is slack
 
@@ -128,6 +130,11 @@ class _Axis:
         # Only the outermost children set a parent's padding.
         self._gaps(own[free], self.frame[free], ~np.isin(own, later)[free], 0)
         self._gaps(self.frame[free] + end, own[free] + end, ~np.isin(own, earlier)[free], 0)
+        if self.axis == 0:  # growth goes into the page, not out over its margins
+            inner = (self.old[:-1, 2] < self.old[-1, 2] - IN_LINE_PX).nonzero()[0]
+            left, right = self.was[inner].min(initial=np.inf), self.was[inner + end].max(initial=-np.inf)
+            self.wish([(1, inner)], left, MARGIN, 0)
+            self.wish([(1, inner + end)], right, 0, MARGIN)
         first, second = self.problem.sibling_pairs
         layered = (shared_extent(self.old[first], self.old[second]) > IN_LINE_PX).all(1)
         self.hold(first[layered], second[layered], LINE)
@@ -157,17 +164,16 @@ class _Axis:
         free = ~self.change.carried
         siblings, earlier = parent[:, None] == parent, np.tri(len(own), k=-1, dtype=bool) & free & free[:, None]
         old = lines(self.old)[..., self.axis]
-        for kind, share in enumerate((0.0, 0.5, 1.0)):
+        for kind, (share, weight) in enumerate(zip((0.0, 0.5, 1.0), LINE_WEIGHTS[self.axis], strict=True)):
             in_line = (np.abs(old[:-1, None, kind] - old[:-1, kind]) <= IN_LINE_PX) & earlier
             # A link to the first of its line stands for all the pairs on that line.
             for linked, price in ((in_line & siblings, LINE), (in_line & ~siblings, LOOSE_LINE)):
-                self._line(linked.argmax(1), share, old[:, kind], price * linked.any(1))
+                self._line(linked.argmax(1), share, old[:, kind], price * weight * linked.any(1))
         centred = (np.abs(old[:-1, 1] - old[self.frame, 1]) <= IN_LINE_PX) & free
-        self._line(self.frame, 0.5, old[:, 1], (LOOSE_LINE if self.axis else LINE) * centred)
+        self._line(self.frame, 0.5, old[:, 1], (LOOSE_LINE if self.axis else 2 * LINE) * centred)
 
     def _line(self, others: Ints, share: float, old: Floats, price: Floats) -> None:
         """Each element's line, `share` of the way through it, should keep its offset from the other's."""
         own, end = self.own, self.end
         terms = [(1 - share, own), (share, own + end), (share - 1, others), (-share, others + end)]
-        price = price * (CENTRE_BONUS if share == 0.5 else 1)
         self.wish([term for term in terms if term[0]], old[own] - old[others], price, price)
