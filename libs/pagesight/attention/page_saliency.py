@@ -29,7 +29,7 @@ def survey_page(
     inside, tops = scroll.frame(GRID), scroll.tops
     stops = np.append(tops, _halfway(scroll) if options.blend else [])
     maps, thumbnails = np.zeros((len(stops), *GRID), np.float32), []
-    for index, top in enumerate(stops):
+    for index, top in enumerate(stops.tolist()):
         screen = letterbox(picture.image, scroll, top, size, GRID)
         visible = model.predict(screen)[inside] + np.finfo(np.float32).tiny
         maps[index][inside] = visible / visible.sum()

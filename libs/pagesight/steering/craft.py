@@ -33,7 +33,7 @@ class Craft:
         def either(pairs: Bools) -> Bools:
             return np.isin(np.arange(len(problem)), [first[pairs], second[pairs]])
 
-        aligned = either((np.abs(own[first] - own[second]) <= IN_LINE_PX).any((1, 2)))
+        aligned = either(np.abs(own[first] - own[second]).min((1, 2)) <= IN_LINE_PX)
         aligned |= (np.abs(own - framing)[:, 1] <= IN_LINE_PX).any(1)
         cramped = (either(overlap > -TOUCHING_PX) | (inset < TOUCHING_PX)) & np.isin(problem.label, (TEXT, BUTTON))
         return cls(np.concatenate([overlap, -inset]).clip(0), aligned, cramped)

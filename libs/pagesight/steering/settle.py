@@ -20,7 +20,7 @@ from pagesight.steering.craft import IN_LINE_PX, lines
 HARD, LINE, RESPACE, SQUEEZE, STRETCH, PULL, STAY = 1e4, 40.0, 25.0, 10.0, 7.0, 6.0, 0.05
 MARGIN = 4.0
 LOOSE_LINE = 2.5  # between cousins, and for being centred from top to bottom
-# What a shared start, centre and end are worth along x and y: text hangs from its left edge, and rows from their middle.
+# What a shared start, centre and end are worth along x and y: columns hang from the left, rows from the middle.
 LINE_WEIGHTS = ((2.0, 1.0, 0.7), (1.0, 1.5, 1.0))
 SMALLEST_GAP_PX = 12.0
 CLOSE_PX = 56.0  # things this near belong together; a wider gap is slack

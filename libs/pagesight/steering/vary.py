@@ -23,7 +23,7 @@ NOTICEABLE_PX = 8.0
 
 def vary(job: VariationJob, recipe: Sequence[Move]) -> tuple[Design, list[Move]]:
     """The job's design after a recipe, and those of its moves that were made."""
-    design, made = job.design, []
+    design, made = job.design, list[Move]()
     for move in recipe:
         if changed := _Editor(job, design).make(move):
             design, made = changed, [*made, move]
@@ -74,7 +74,7 @@ class _Editor:
         elif isinstance(move, Space):
             yield problem, replace(self.no_change, respace=chosen * move.by)
         else:
-            carried = problem.ancestors[chosen].any(0)
+            carried = np.asarray(problem.ancestors[chosen].any(0))
             if (problem.size_locked | (problem.group != NO_GROUP))[chosen | carried].any():
                 return
             may_rewrap = move.factor > 1 and (problem.label[chosen] == TEXT).all() and not carried.any()

@@ -47,14 +47,14 @@ class Page:
 
     @classmethod
     async def drawn(cls, call: Call, renderer: Renderer, design: Design, viewport_height: float | None) -> Self:
-        def draw() -> Self:
+        def draw() -> tuple[bytes, SurveyOptions]:
             page = Placed.build(design).boxes[ROOT]
             Scroll.of(page.width, page.height, viewport_height)  # refuses too long a page before it is drawn
             scale = min(1, DRAWN_WIDTH_PX / page.width, math.sqrt(DRAWN_PIXELS / page.width / page.height))
             options = SurveyOptions(viewport_height=viewport_height, width=page.width, height=page.height)
-            return cls(call, to_png(renderer.render(design, scale)), options)
+            return to_png(renderer.render(design, scale)), options
 
-        return await call.run("render", draw)
+        return cls(call, *await call.run("render", draw))
 
     async def ask_saliency(self, path: str, *, blend: bool = True) -> httpx.Response:
         params = self.options.model_dump(exclude_none=True) | {"blend": blend}

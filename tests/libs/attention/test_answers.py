@@ -100,7 +100,7 @@ def test_findings_name_the_main_button_and_what_takes_the_attention():
         element("cta", "button", 600, 400, 200, 60, text="Start free", font_size=20),
     ]
     texts = [f.text for f in analysed(elements, paths=[[(650, 420)], [NOWHERE], [NOWHERE], [NOWHERE]]).findings]
-    assert texts[0] == "The main button “Start free” is seen by 25% of visitors within 5 s, and by 25% within 3 s."
+    assert texts[0] == "The main button “Start free” is seen by 25% of visitors within 5 seconds, and by 25% within 3."
     assert "The image “Hero” takes the most attention: 44%." in texts
 
 

@@ -52,12 +52,13 @@ def _estimates(variant: Variant) -> dict[str, dict[Measure, Estimate]]:
     viewing, count = Viewing.of(analysis), analysis.viewers
     found: dict[str, dict[Measure, Estimate]] = {}
     for element in analysis.elements:
-        found[element.id] = measures = {
+        measures: dict[Measure, Estimate] = {
             "seen_1s": wilson(element.seen_1s, count),
             "seen_3s": wilson(element.seen_3s, count),
             "seen_5s": wilson(element.seen_5s, count),
             "dwell_ms": (0, 0, 0),
         }
+        found[element.id] = measures
         if element.screen is not None:
             (first,), (dwell,) = viewing.looks(element.screen, boxes_of([element.box]))
             arm = Z * float(dwell.std(ddof=1)) / math.sqrt(count)
@@ -118,7 +119,7 @@ def _findings(
     changes = [(d.measures["seen_3s"], e) for e, d in zip(shared, differences, strict=True) if e.label != "container"]
     clear = sorted((pair for pair in changes if pair[0].clear), key=lambda pair: -abs(pair[0].difference))
     for change, element in clear[:MOST_FINDINGS]:
-        text = f"{element.name} is seen by {percent(change.value)} within 3 s, against {percent(change.baseline)}"
+        text = f"{element.name} is seen by {percent(change.value)} within 3 seconds, against {percent(change.baseline)}"
         yield about("seen_more" if change.difference > 0 else "seen_less", "note", f"{text} in {baseline}.", element)
     if changes and not clear:
         yield about("no_clear_difference", "note", f"No element is clearly seen more or less than in {baseline}.")

@@ -60,16 +60,18 @@ def _main_button(shown: Measured) -> Iterator[Finding]:
             text = f"{name} is below the first screen. Of those who scroll there, {percent(button.seen_5s)} see it."
             yield about("main_button_below_fold", "warning", text, button)
         else:
-            text = f"{name} is seen by {percent(button.seen_5s)} of visitors within 5 s"
+            text = f"{name} is seen by {percent(button.seen_5s)} of visitors within 5 seconds"
             level: Level = "good" if button.seen_5s >= MOST_VISITORS else "warning"
-            yield about("main_button", level, f"{text}, and by {percent(button.seen_3s)} within 3 s.", button)
+            yield about("main_button", level, f"{text}, and by {percent(button.seen_3s)} within 3.", button)
 
 
 def _headline(shown: Measured) -> Iterator[Finding]:
     text = _most_prominent(shown, "text")
     if text and text.screen == 0 and text.name.startswith("the heading"):
         level: Level = "good" if text.seen_3s >= MOST_VISITORS else "warning"
-        yield about("headline", level, f"{text.name} is seen by {percent(text.seen_3s)} of visitors within 3 s.", text)
+        yield about(
+            "headline", level, f"{text.name} is seen by {percent(text.seen_3s)} of visitors within 3 seconds.", text
+        )
 
 
 def _leaders(shown: Measured) -> Iterator[Finding]:
@@ -92,7 +94,7 @@ def _overlooked(shown: Measured) -> Iterator[Finding]:
     main_button = _most_prominent(shown, "button")
     missed = sorted((e for e in named if e.seen_5s < OVERLOOKED and e is not main_button), key=lambda e: e.seen_5s)
     for element in missed[:MOST_OF_A_KIND]:
-        text = f"{element.name} is overlooked: {percent(1 - element.seen_5s)} of visitors miss it in their first 5 s."
+        text = f"{element.name} is overlooked: {percent(1 - element.seen_5s)} of visitors miss it in their first 5 seconds."
         yield about("overlooked", "warning", text, element)
 
 

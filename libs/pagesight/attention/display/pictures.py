@@ -36,7 +36,7 @@ class Pictures:
 
     def data_uris(self, names: Iterable[PictureName]) -> dict[PictureName, str]:
         """JPEG, which keeps a reply small, except where transparency needs PNG."""
-        uris = {}
+        uris: dict[PictureName, str] = {}
         for name in dict.fromkeys(names):
             if name == "overlay":
                 uris[name] = to_data_uri(self.png(name), "image/png")

@@ -44,7 +44,8 @@ def html_report(analyses: Mapping[str, Analysis], verdicts: Sequence[Verdict] = 
 
 
 def _in_viewing_order(elements: Sequence[ElementAttention]) -> list[ElementAttention]:
-    return sorted(elements, key=lambda e: (e.screen is None, e.screen, e.rank or math.inf, -e.attention_share))
+    """Screen by screen, with containers after what they hold."""
+    return sorted(elements, key=lambda e: (e.screen is None, e.screen, e.label == "container", e.rank or math.inf))
 
 
 @cache
