@@ -28,12 +28,12 @@ def tree(
     credit: Credit = NO_CREDIT,
 ) -> None:
     """Train the default tree estimator. Run it again to resume. The defaults suit a GPU."""
-    from pagesight.training.tree import network, pages, train
+    from pagesight.training.tree import fit, network, pages, train
 
     if width % network.HEADS:
         raise typer.BadParameter(f"It must be a multiple of {network.HEADS}.", param_hint="--width")
     held_out = pages.read_tables([val], "val") if val else []
-    recipe = train.Recipe(members, width, layers, epochs, steps, batch, seed)
+    recipe = fit.Recipe(members, width, layers, epochs, steps, batch, seed)
     typer.echo(f"Wrote {train.train_network(data, out, recipe, credit, held_out).version} to {out}")
 
 

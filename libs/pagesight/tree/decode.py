@@ -62,10 +62,10 @@ def surest_first(arcs: Floats, twins: Floats) -> Parents:
         scores = arcs[row].copy()
         while row in shape.lineage(parents, parent := int(scores.argmax())):
             scores[parent] = -np.inf
-        for twin in np.flatnonzero(twins[parent] * np.isfinite(scores)):
+        for twin in np.flatnonzero(twins[parent] * np.isfinite(scores)).tolist():
             gain = scores[twin] - scores[parent] - CROWDING * (taken[row, twin] - taken[row, parent])
             if gain > 0 and row not in shape.lineage(parents, twin):
-                parent = int(twin)
+                parent = twin
         parents[row] = parent
         taken[:, parent] += twins[row]
     return parents

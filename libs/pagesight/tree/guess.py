@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagesight.arrays import Bools, Floats
+from pagesight.arrays import Floats
 from pagesight.tree import columns as c
-from pagesight.tree.columns import Parents, Table
+from pagesight.tree import shape
+from pagesight.tree.columns import ROOT, Parents
 from pagesight.tree.decode import best_depth_first, log_softmax, surest_first
+from pagesight.tree.looks import find_twins, unreadable
 from pagesight.tree.rules import Rules
 
 SPAN_WEIGHT = 0.5  # of where a subtree ends, against who the parents are
@@ -17,8 +19,9 @@ SURE = 0.85  # a parent this likely starts no other reading
 LEAST_ODDS = 0.15  # against the best reading; a rival below this is not worth a layout
 TRIES_PER_READING = 2
 RULED_OUT = 50.0  # a penalty that only the lack of any other tree overcomes
-TWIN_COLOR = 0.06  # summed over the channels
-TWIN_SHAPE = 0.08  # log ratio
+UNREADABLE = 8.0  # log odds against a text on a fill of its own shade
+# Hedging for elements without order or place; chosen on the validation pages.
+ANCESTOR_WEIGHT, PARENT_SHARE, WORTHWHILE_CHANCE, HEDGING_ROUNDS = 6.0, 0.5, 0.12, 2
 
 
 class Guess(NamedTuple):
@@ -29,59 +32,70 @@ class Guess(NamedTuple):
     """Against the best guess."""
 
 
+class Decoder:
+    """Turns scores for parents into a tree, in the way that suits what the caller gave."""
+
+    def __init__(self, relations: Floats, rules: Rules) -> None:
+        table = rules.table
+        self.relations, self.rules, self.twins = relations, rules, find_twins(table)
+        self.in_order = np.array_equal(table[1:, c.RANK], np.arange(len(table) - 1))
+        self.loose = np.isnan(table[:, [c.RANK, c.X]]).all(1) & ~rules.given
+
+    def tree(self, arcs: Floats) -> Parents:
+        """The best tree under (N, N) log probabilities of parents."""
+        parents = surest_first(arcs, self.twins)
+        if self.in_order:
+            walked = best_depth_first(arcs, SPAN_WEIGHT * log_softmax(self.relations[c.IS_LAST]))
+            if walked is not None and _change(arcs, parents, walked) >= -DEPTH_FIRST_MARGIN:
+                parents = walked
+        elif self.loose.any():
+            worth = self._ancestor_worth(arcs)
+            for _ in range(HEDGING_ROUNDS):
+                lineages = shape.ancestors(parents) | np.eye(len(parents), dtype=bool)
+                parents = surest_first(PARENT_SHARE * arcs + worth @ lineages.T, self.twins)
+        return self.rules.settle(parents, arcs)
+
+    def _ancestor_worth(self, arcs: Floats) -> Floats:
+        """(N, N) what a loose element gains by having the column among its ancestors.
+
+        With no order or place, a text that surely lies in one of several frames has its chance split among them,
+        and the canvas would win. Counting likely ancestors gets more of the nesting right.
+        """
+        parent = np.exp(log_softmax(arcs))
+        parent[:, ROOT] = 0
+        by_chain = parent + parent @ (parent + parent @ parent)
+        direct = np.exp(-np.logaddexp(0, -self.relations[c.IS_ANCESTOR]))
+        worth = ANCESTOR_WEIGHT * ((by_chain.clip(max=1) + direct) / 2 - WORTHWHILE_CHANCE) * self.loose[:, None]
+        worth[:, ROOT] = 0
+        return np.asarray(worth)
+
+
 def guesses(relations: Floats, rules: Rules, count: int) -> list[Guess]:
     """Up to `count` different trees from the network's (RELATIONS, N, N) logits, likeliest first."""
-    arcs = log_softmax(np.where(rules.allowed, relations[c.IS_PARENT], -np.inf))
-    spans = SPAN_WEIGHT * log_softmax(relations[c.IS_LAST])
-    twins, rows = find_twins(rules.table), np.arange(len(arcs))
-    in_order = np.array_equal(rules.table[1:, c.RANK], rows[:-1])
-
-    def decode(scores: Floats) -> Parents:
-        free = surest_first(scores, twins)
-        walked = best_depth_first(scores, spans) if in_order else None
-        if walked is not None and _change(scores, free, walked) >= -DEPTH_FIRST_MARGIN:
-            return rules.settle(walked, arcs)
-        return rules.settle(free, arcs)
-
-    best = decode(arcs)
-    found = [Guess(best, np.exp(arcs[rows, best]))]
+    logits = np.where(rules.allowed, relations[c.IS_PARENT], -np.inf)
+    chances, arcs = np.exp(log_softmax(logits)), log_softmax(logits - UNREADABLE * unreadable(rules.table))
+    decoder, rows = Decoder(relations, rules), np.arange(len(arcs))
+    best, twins = decoder.tree(arcs), decoder.twins
+    found = [Guess(best, chances[rows, best])]
     # Swapping twins changes nothing to see, so doubt among them starts no other reading.
-    kind = twins.argmax(1)
-    certainty = (np.exp(arcs) * twins[best]).sum(1)
-    seen, tried = {_outline(best, kind)}, np.zeros(len(arcs), dtype=bool)
+    kind, certainty = twins.argmax(1), (np.exp(arcs) * twins[best]).sum(1)
+    seen, untried = {_outline(best, kind)}, certainty < SURE
     for _ in range(TRIES_PER_READING * (count - 1)):
-        row = np.where(tried, 1, certainty).argmin()
-        if tried[row] or certainty[row] >= SURE:
+        if not untried.any():
             break
+        row = np.where(untried, certainty, 1).argmin()
         alike = (twins[row] > 0) & (kind[best] == kind[best[row]]) & (certainty < SURE)
-        without = np.where(alike[:, None] & (twins[best[row]] > 0), arcs - RULED_OUT, arcs)
-        rival = decode(without)
-        tried |= alike | (rival != best)
-        odds = min(1.0, float(np.exp(_change(arcs, best, rival))))
+        rival = decoder.tree(arcs - RULED_OUT * np.outer(alike, twins[best[row]]))
+        untried &= ~alike & (rival == best)
+        odds = float(np.exp(min(0, _change(arcs, best, rival))))
         if odds >= LEAST_ODDS and _outline(rival, kind) not in seen:
             seen.add(_outline(rival, kind))
-            found.append(Guess(rival, np.exp(arcs[rows, rival]), odds))
+            found.append(Guess(rival, chances[rows, rival], odds))
     return sorted(found, key=lambda guess: -guess.odds)[:count]
 
 
-def find_twins(table: Table) -> Floats:
-    """(N, N) 1 for elements that look like repeats of each other and have no order or place to tell them apart."""
-
-    def agree(values: Floats, tolerance: float) -> Bools:
-        gap = np.abs(np.nan_to_num(values, nan=-9.0)[:, None] - np.nan_to_num(values, nan=-9.0))
-        return np.asarray(gap.sum(2) <= tolerance)
-
-    label = table[:, c.LABEL]
-    worded = np.isin(label, (c.TEXT, c.BUTTON))[:, None]
-    alike = agree(table[:, [c.LABEL, c.IMPORTANCE, c.FONT, c.RANK, c.X, c.Y]], 0.5)
-    alike &= agree(np.where(label[:, None] == c.IMAGE, 0, table[:, c.COLOR]), TWIN_COLOR)
-    alike &= agree(np.where(worded, np.minimum(table[:, [c.LINES]], 2), np.log(table[:, [c.ASPECT]])), TWIN_SHAPE)
-    alike &= agree(np.where(worded, 0, np.log(table[:, [c.WIDTH]])), TWIN_SHAPE)
-    return alike.astype(np.float32)
-
-
 def _change(arcs: Floats, before: Parents, after: Parents) -> float:
-    """The mean change of score over the rows that changed. They move together, so a sum would count one doubt many times."""
+    """The mean change of score of the rows that changed. They move together: a sum would count one doubt often."""
     rows = np.flatnonzero(before != after)
     return float((arcs[rows, after[rows]] - arcs[rows, before[rows]]).mean()) if len(rows) else 0.0
 

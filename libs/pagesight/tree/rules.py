@@ -51,7 +51,7 @@ class Rules:
         rank = np.argsort(np.lexsort((-np.arange(len(label)), BACKDROP[label], self.area)))
         cover = shared_extent(self.boxes[:, None], self.boxes).clip(0).prod(2) / self.area[:, None]
         near = (cover >= MOSTLY) | (~too_long & (self._overhang <= STRAY_PX))
-        return np.where(self.placed[:, None] & self.placed, near & (rank[:, None] < rank), ~too_long)
+        return np.asarray(np.where(self.placed[:, None] & self.placed, near & (rank[:, None] < rank), ~too_long))
 
     def _held_apart(self, elements: Sequence[Element]) -> Bools:
         """Pairs whose locks or group keep one from ever moving into the other."""

@@ -88,7 +88,7 @@ def place(task: Task, sides: Sides, watched: Bools, least: Floats) -> Placement:
     widths = np.maximum(np.round(boxes[squeezed, 2] * boxes[squeezed, 3] / heights[squeezed]), 1)
     boxes[squeezed, 0] += (boxes[squeezed, 2] - widths) // 2
     boxes[squeezed, 2] = widths
-    clashing = (shared_extent(boxes[task.first], boxes[task.second]) > EXACT_PX).all(1)
+    clashing = shared_extent(boxes[task.first], boxes[task.second]).min(1) > EXACT_PX
     faulty = escaping(problem, boxes) & ~task.overhanging
     faulty |= (np.abs(corners(boxes) - corners(problem.boxes)) > task.reach + EXACT_PX).any(1)
     faulty[task.first[clashing]] = faulty[task.second[clashing]] = True
@@ -153,4 +153,4 @@ def _without_implied(sides: Sides, pairs: Ints, count: int) -> Ints:
         return pairs
     before = np.zeros((count, count), dtype=np.float32)
     before[sides.near[pairs], sides.far[pairs]] = 1
-    return pairs[(before @ before)[sides.near[pairs], sides.far[pairs]] == 0]
+    return np.asarray(pairs[(before @ before)[sides.near[pairs], sides.far[pairs]] == 0])

@@ -14,7 +14,7 @@ CAPTION_MARGIN_EM = 1.0  # both sides of a button's caption together
 def keeps_ratio(problem: Problem) -> Bools:
     """(N,) elements with a stated aspect ratio, and pictures that nothing sits on."""
     stated = np.array([element.aspect_ratio is not None for element in problem.elements], dtype=bool)
-    return stated | (np.isin(problem.label, (GRAPHIC, IMAGE)) & problem.is_leaf)
+    return np.asarray(stated | (np.isin(problem.label, (GRAPHIC, IMAGE)) & problem.is_leaf))
 
 
 def smallest(problem: Problem, sizes: Floats) -> Floats:
@@ -30,7 +30,7 @@ def smallest(problem: Problem, sizes: Floats) -> Floats:
             least[index] = max(least[index, 0], np.ceil(needed)), sizes[index, 1]
         elif label != IMAGE:
             least[index] = least[index, 0] if label == INPUT else sizes[index, 0], sizes[index, 1]
-    return np.minimum(least, sizes)
+    return np.asarray(np.minimum(least, sizes))
 
 
 def heights_at(problem: Problem, sizes: Floats, widths: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from pagesight.arrays import Bools, Floats, Ints
 from pagesight.errors import CannotFit, name_ids
-from pagesight.layout.problem import Problem
+from pagesight.layout.problem import BUTTON, INPUT, NO_PARENT, TEXT, Problem
 from pagesight.layout.repair.bonds import NO_PAIRS, Bonds
 from pagesight.layout.repair.packing import pack
 from pagesight.layout.repair.placing import Placement, Task, X, Y, place, sides_of
@@ -19,6 +19,7 @@ WATCHING_ROUNDS = 5  # after these, every pair is watched
 TURNING_ROUNDS = 3
 HEAP_PX = 48.0  # with an overlap this deep, the nearest free place may be cheaper than pushing
 SHRINK_SCALES = (0.85, 0.7, 0.5)
+TOUCHING_PX = 3.0  # closer than this, text looks stuck to its neighbour
 SMALL_GAP_SHARE = 0.5  # a clearance is at most this share of the smaller element's shorter side
 
 
@@ -32,6 +33,7 @@ def repair(
     layered: Ints = NO_PAIRS,
     lines: Ints = NO_LINES,
     lean: float = 1,
+    airy: Bools | None = None,
 ) -> Floats:
     """The valid (N, 4) boxes nearest to `boxes`, or `CannotFit` naming the elements in the way.
 
@@ -46,6 +48,7 @@ def repair(
         layered: (K, 2) pairs that overlap on purpose.
         lines: (K, 3) pairs that are in line, and the axis along which they should move together.
         lean: above 1, overlaps are rather undone downwards; below 1, sideways.
+        airy: (N,) texts and controls that get the clearance even where they only nearly touch.
     """
     if not len(problem):
         return boxes
@@ -58,7 +61,7 @@ def repair(
     first, second = first[~meant], second[~meant]
     start = within_room(problem, start, bonds.rigid | overhanging)
     weights = np.ones(len(problem)) if weights is None else weights
-    gaps, margins = _clearances(problem, start, first, second, gap)
+    gaps, margins = _clearances(problem, start, first, second, gap, airy)
     reach = np.inf if reach is None else reach
     task = Task(problem, bonds, start, weights, reach, lines, overhanging, first, second, gaps, margins)
     failures = []
@@ -67,7 +70,7 @@ def repair(
         if not best.faulty.any():
             return best.boxes
         failures.append(best)
-    raise _refusal(task, min(failures, key=lambda failure: failure.price))
+    raise _refusal(task, min(failures, key=lambda failure: failure.price).faulty)
 
 
 def _remedies(task: Task, lean: float) -> Iterator[list[Placement]]:
@@ -82,9 +85,10 @@ def _remedies(task: Task, lean: float) -> Iterator[list[Placement]]:
     pushed = _push(task, lean, rounded)
     if not pushed.faulty.any() and (lean != 1 or _depths(task, task.boxes).min(1).max(initial=0) < HEAP_PX):
         yield [pushed]
+    least = np.where(bonds.rigid[:, None], sizes, np.minimum(smallest(problem, sizes), rounded))
+    _refuse_overfull(task, least)
     yield [pushed, packed(rounded, 1, tight=False)]
     yield [packed(rounded, 1, tight=True)]
-    least = np.where(bonds.rigid[:, None], sizes, np.minimum(smallest(problem, sizes), rounded))
     yield [_push(task, lean, least), packed(least, SHRINK_SCALES[0], tight=False)]
     for scale in SHRINK_SCALES:
         yield [packed(least, scale, tight=True)]
@@ -94,7 +98,7 @@ def _push(task: Task, lean: float, least: Floats) -> Placement:
     """Part each overlap along its shallower axis, and turn those that find no room that way."""
     problem, boxes = task.problem, task.boxes
     depths = _depths(task, boxes)
-    overlap = (depths > 0).all(1)
+    overlap = depths.min(1) > 0
     axis = (depths * np.where(overlap[:, None], (lean, 1), 1)).argmin(1)
     frames = np.vstack([boxes[:, 2:], [problem.canvas.width, problem.canvas.height or np.inf]])
     cramped = least[task.first] + least[task.second] > frames[problem.parent[task.first]]
@@ -129,19 +133,31 @@ def _depths(task: Task, boxes: Floats) -> Floats:
     return np.asarray(np.minimum(first[:, 2:] - second[:, :2], second[:, 2:] - first[:, :2]))
 
 
-def _clearances(problem: Problem, boxes: Floats, first: Ints, second: Ints, gap: float) -> tuple[Floats, Floats]:
+def _clearances(
+    problem: Problem, boxes: Floats, first: Ints, second: Ints, gap: float, airy: Bools | None
+) -> tuple[Floats, Floats]:
     """Room for pairs (P,) that overlap, and for the sides (N, 4) of text that crosses its parent's edge."""
     wanted = np.floor(np.minimum(gap, SMALL_GAP_SHARE * boxes[:, 2:].min(1)))
-    deep = (shared_extent(boxes[first], boxes[second]) > 1).all(1)
+    worded = np.isin(problem.label, (TEXT, BUTTON, INPUT))
+    too_close = np.where(worded & (False if airy is None else airy), -TOUCHING_PX, 1)
+    depth = shared_extent(boxes[first], boxes[second]).min(1)
+    gaps = (depth > np.minimum(too_close[first], too_close[second])) * np.minimum(wanted[first], wanted[second])
     frames = problem.with_canvas(boxes)[problem.parent]
-    outside = (corners(frames) - corners(boxes)) * (1, 1, -1, -1) > 1 + EXACT_PX
-    worded = np.array([element.label in ("text", "button", "input") for element in problem.elements])
+    outside = (corners(frames) - corners(boxes)) * (1, 1, -1, -1) > too_close[:, None] + EXACT_PX
     spare = np.tile(frames[:, 2:] - boxes[:, 2:], 2).clip(0) // 2
-    return deep * np.minimum(wanted[first], wanted[second]), outside * np.minimum((wanted * worded)[:, None], spare)
+    return gaps, outside * np.minimum((wanted * worded)[:, None], spare)
 
 
-def _refusal(task: Task, nearest: Placement) -> CannotFit:
-    ids = [task.problem.ids[index] for index in np.flatnonzero(nearest.faulty)]
+def _refuse_overfull(task: Task, least: Floats) -> None:
+    """Spare the search when the blocks on the canvas would cover more than all of it even at their smallest."""
+    problem = task.problem
+    blocks = np.flatnonzero((problem.parent == NO_PARENT) & ~task.bonds.rigid & ~task.bonds.pinned)
+    if least[blocks].prod(1).sum() > problem.canvas.width * (problem.canvas.height or np.inf):
+        raise _refusal(task, np.isin(np.arange(len(problem)), blocks))
+
+
+def _refusal(task: Task, faulty: Bools) -> CannotFit:
+    ids = [task.problem.ids[index] for index in np.flatnonzero(faulty)]
     bounded = np.isfinite(task.reach)
     return CannotFit(
         f"There is no room for {name_ids(ids)}{' within max_change' if bounded else ''}.",

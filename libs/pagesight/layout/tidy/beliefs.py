@@ -39,7 +39,8 @@ class SnapPrior:
         scene = Scene(problem, boxes)
         lines, spaces = shared_lines(scene), equal_spaces(scene)
         prior = np.concatenate(self._session.run(lines=lines.features, spaces=spaces.features))[:, 0]
-        axis, rows, error = (np.concatenate(pair) for pair in zip(lines[:3], spaces[:3], strict=True))
+        axis, error = np.append(lines.axis, spaces.axis), np.append(lines.error, spaces.error)
+        rows = np.vstack([lines.rows, spaces.rows])
         return Beliefs(axis, rows, error, prior, np.arange(len(prior)) < len(lines.error))
 
 

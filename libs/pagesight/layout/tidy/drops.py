@@ -65,7 +65,7 @@ def _way_out(problem: Problem, boxes: Floats, block: int, slack: float, reach: f
     if not np.isfinite(costs).any():
         return np.zeros(2)
     column, row = np.unravel_index(costs.argmin(), costs.shape)
-    return np.array([xs[column], ys[row]]) - box[:2]
+    return np.asarray(np.array([xs[column], ys[row]]) - box[:2])
 
 
 def _stops(
@@ -78,7 +78,7 @@ def _stops(
     in_line, plain = np.where(twins, TWIN_WORTH, IN_LINE_WORTH), np.zeros(len(others))
     in_step = twins * TWIN_WORTH / 2
     stops = [
-        [box[axis]],
+        box[axis : axis + 1],
         starts,
         starts + (lengths - size) / 2,
         starts - size - DROP_GAP_PX,

@@ -54,4 +54,4 @@ def deliberate_overlaps(problem: Problem, boxes: Floats, deviation: float) -> In
     explained = np.sort(np.stack([host, rider], 1)[meant]) @ (len(problem), 1)
     astray = collisions[~np.isin(collisions @ (len(problem), 1), explained)]
     covered = np.isin(host, astray) & (problem.parent[rider] != host) & ~on_corner
-    return np.stack([host, rider], 1)[meant & ~covered]
+    return np.asarray(np.stack([host, rider], 1)[meant & ~covered])

@@ -20,7 +20,7 @@ from pagesight.layout.tidy.roughness import EXACT_PX, Roughness, assess
 from pagesight.layout.tidy.snapping import snap
 from pagesight.layout.validity import corners, escaping, overlapping
 
-SLIP_GAP_PX = 6  # left between things that overlapped by a slip of the hand
+SLIP_GAP_PX = 4  # left between things that overlapped by a slip of the hand
 DROP_DEVIATIONS = 5  # an overlap deeper than this many deviations of the draft is no slip
 DROPPED_PX = 14.0  # how far a block that was pulled off another may be from a good place
 # An element of a clean family that is in line with nothing was perhaps nudged by mistake. Finished pages have
@@ -87,6 +87,7 @@ class Draft:
             layered=self.layered,
             lines=lines,
             lean=lean,
+            airy=self.free & self.roughness.rough,
         )
 
 

@@ -61,7 +61,7 @@ class Scene:
         """(2, 3, N + 1, 3) how many siblings, twins and other elements lie near each line of each element."""
         near = np.exp(-(((self.lines[..., None] - self.lines[:, :, None]).astype(np.float32) / ROUGH_PX) ** 2) / 2)
         kinds = np.stack([self.siblings, self.twins * ~self.nested, ~self.nested & ~self.siblings], -1)
-        return np.log1p((near[..., None, :] @ kinds.astype(np.float32))[..., 0, :])
+        return np.asarray(np.log1p((near[..., None, :] @ kinds.astype(np.float32))[..., 0, :]))
 
     def _own(self) -> Floats:
         """(2, N + 1, F) each element by itself, seen along x and along y."""

@@ -15,7 +15,7 @@ from pagesight.layout.tidy.hunches import SIGNS, equal_spaces, shared_lines
 from pagesight.layout.tidy.scene import Scene
 from pagesight.models import Model, write_model
 from pagesight.training.export import to_onnx
-from pagesight.training.loop import best_device, epochs
+from pagesight.training.loop import Stateful, best_device, epochs
 
 NOISE_PX = (2, 4, 8, 8, 12)  # standard deviations of a draft's error, drawn per page
 MEANT_PX = 1.0  # measured boxes are rounded, so equal things differ by this much
@@ -61,7 +61,8 @@ def train_prior(data: Sequence[Path], out: Path, epoch_count: int, seed: int, cr
     torch.manual_seed(seed)
     judges = Judges(*(part.shape[1] - 2 for part in sample)).to(device)
     optimiser = torch.optim.AdamW(judges.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
-    state, checkpoint = {"judges": judges, "optimiser": optimiser}, out.with_name(f"{out.name}.checkpoint.pt")
+    state: dict[str, Stateful] = {"judges": judges, "optimiser": optimiser}
+    checkpoint = out.with_name(f"{out.name}.checkpoint.pt")
     for epoch in epochs(epoch_count, state, checkpoint, seed, f"snapping prior on {len(problems)} pages"):
         lines, spaces = (part[torch.randperm(len(part))].to(device) for part in examples(problems, epoch.rng))
         steps, total = max(1, min(len(lines) // BATCH, len(spaces))), 0.0

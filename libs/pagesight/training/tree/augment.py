@@ -25,7 +25,7 @@ def vary(pages: Sequence[Table], rng: np.random.Generator) -> Table:
     """
 
     def draw() -> Table:
-        return pages[rng.integers(len(pages))].copy()
+        return pages[int(rng.integers(len(pages)))].copy()
 
     page = draw()
     if rng.random() < 0.3:
@@ -85,7 +85,7 @@ def _adapt(rows: Table, old: Table, new: Table) -> Table:
 
 
 def _replace(page: Table, start: int, end: int, rows: Table) -> Table:
-    """The page with `rows` for the whole subtrees from `start` to `end`. `rows` name their parents by the new numbers."""
+    """The page with `rows` for the whole subtrees from `start` to `end`. They name parents by the new numbers."""
     rest = page[end:].copy()
     rest[rest[:, c.PARENT] >= end, c.PARENT] += len(rows) - (end - start)
     return np.concatenate([page[:start], rows, rest])

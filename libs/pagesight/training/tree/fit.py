@@ -71,7 +71,8 @@ def fit(pages: Sequence[Table], recipe: Recipe, checkpoint: Path) -> TreeNetwork
         total = torch.zeros((), device=device)
         for step, batch in enumerate((batch for pool in loader for batch in pool), epoch.index * recipe.steps):
             tables, answers = (torch.from_numpy(part).to(device, non_blocking=True) for part in batch)
-            loss = tree_loss(*network(tables), tables, answers)
+            logits, guess = network(tables)
+            loss = tree_loss(logits, guess, tables, answers)
             network.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), LARGEST_GRADIENT)

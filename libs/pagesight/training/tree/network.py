@@ -28,7 +28,7 @@ class Dense(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         if len(self.weight) == 1:  # constant 2-D weights let ONNX Runtime pack them once
             return functional.linear(x, self.weight[0].T, self.bias[0, 0])
-        return torch.baddbmm(self.bias, x.flatten(1, -2), self.weight).unflatten(1, x.shape[1:-1])
+        return torch.unflatten(torch.baddbmm(self.bias, x.flatten(1, -2), self.weight), 1, x.shape[1:-1])
 
 
 class Block(nn.Module):
@@ -102,12 +102,12 @@ class TreeNetwork(nn.Module):
         members, _, depth = self.shape
         x = self.narrow(self.embed(elements.expand(members, -1, -1, -1)).relu())
         pairs = self.embed_pairs(pairs.expand(members, -1, -1, -1, -1)).relu()
-        for block in self.blocks[: depth // 2]:  # type: ignore[attr-defined]
+        for block in self.blocks[: depth // 2]:
             x = block(x, pairs, hidden)
         pairs = pairs + self.early(x, pairs)
         guess = self.guess(pairs).squeeze(-1) + (1 - real[:, None]) * NEVER
         x = x + self._meet_family(x, guess.softmax(-1) * real[..., None])
-        for block in self.blocks[depth // 2 :]:  # type: ignore[attr-defined]
+        for block in self.blocks[depth // 2 :]:
             x = block(x, pairs, hidden)
         return self.relate(self.late(x, pairs)), guess
 
@@ -144,4 +144,4 @@ def _normal(x: Tensor) -> Tensor:
 
 
 def _split_heads(x: Tensor) -> Tensor:
-    return x.unflatten(-1, (HEADS, -1)).transpose(2, 3)
+    return torch.unflatten(x, -1, (HEADS, -1)).transpose(2, 3)

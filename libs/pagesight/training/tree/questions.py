@@ -12,7 +12,7 @@ from pagesight.tree import shape
 from pagesight.tree.columns import Table
 from pagesight.tree.table import importance, parents_of
 
-BATCHES_SORTED_TOGETHER = 8  # pages of like length share a batch, which saves most of the padding
+BATCHES_SORTED_TOGETHER = 32  # pages of like length share a batch, which saves most of the padding
 
 
 class Batch(NamedTuple):
@@ -98,7 +98,7 @@ def _send_sizes(table: Table, page: Table, rng: np.random.Generator, *, mixed: b
     for labels, chance in (((c.TEXT,), 0.2), ((c.CONTAINER,), 0.4), ((c.TEXT, c.BUTTON), 0.2)):
         if not all_sizes and rng.random() < chance:
             free = np.isin(page[:, c.LABEL], labels)
-            table[np.ix_(free, [c.WIDTH, c.HEIGHT, c.ASPECT, c.LINES])] = np.nan
+            table[np.flatnonzero(free)[:, None], [c.WIDTH, c.HEIGHT, c.ASPECT, c.LINES]] = np.nan
 
 
 def _send_boxes(table: Table, page: Table, rng: np.random.Generator) -> None:

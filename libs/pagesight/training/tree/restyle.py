@@ -24,8 +24,7 @@ def _invert_block(page: Table, rng: np.random.Generator) -> None:
     frames = np.unique(parents)[1:]
     if len(frames):
         twins = frames[np.abs(page[frames, c.SIZE] - page[rng.choice(frames), c.SIZE]).max(1) < 2]
-        block = shape.ancestors(parents)[:, twins].any(1)
-        block[twins] = True
+        block = shape.ancestors(parents)[:, twins].any(1) | np.isin(np.arange(len(page)), twins)
         page[block, c.COLOR] = 1 - page[block, c.COLOR]
 
 

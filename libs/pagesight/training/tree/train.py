@@ -27,10 +27,11 @@ CARD = """\
 Estimates each element's parent and the reading order from labels, colours, sizes, text lengths and, where they are
 given, order, boxes and some parents. It reads no wording and no pixels.
 
-- **Architecture:** {recipe.members} transformer(s) of {recipe.depth} layers and {recipe.width} channels whose attention reads pair
-  features; {parameters:,} parameters, stored in 16 bits.
-- **Training:** {steps:,} steps of {recipe.batch} pages, seed {recipe.seed}, drawn from {pages:,} measured screens and varied by
-  recolouring, rescaling, thinning and splicing. Fields are hidden as different callers would leave them out.
+- **Architecture:** an ensemble of {recipe.members}. Each is a transformer of {recipe.depth} layers and {recipe.width}
+  channels whose attention reads pair features; {parameters:,} parameters, stored in 16 bits.
+- **Training:** {steps:,} steps of {recipe.batch} pages, seed {recipe.seed}, drawn from {pages:,}
+  measured screens (a data set named twice counts twice) and varied by recolouring, rescaling, regrouping and splicing.
+  Fields are hidden as different callers would leave them out.
 - **Data:** {credit}
 - **Limits:** it has seen what its data holds. Without order or boxes it cannot know which of several like cards a text
   belongs to, and says so in its confidences.
@@ -69,11 +70,13 @@ def export(network: TreeNetwork, pages: Sequence[Table]) -> bytes:
 
 def score(session: Session, pages: Sequence[Table], *, ordered: bool) -> TreeScores:
     """F1 when given only what the paper's method is given."""
-    trees = []
+    trees, rng = [], np.random.default_rng(0)
     for page in pages:
-        table = as_in_paper(page, ordered=ordered)
+        # Ties are broken by row, so rows left in their true order would give the answer away.
+        rows = np.arange(len(page)) if ordered else np.append(0, 1 + rng.permutation(len(page) - 1))
+        table = as_in_paper(page, ordered=ordered)[rows]
         best = guesses(session.run(table=table)[0], Rules(table, Limits().depth), 1)[0]
-        trees.append((best.parents, parents_of(page)))
+        trees.append((best.parents, np.argsort(rows)[parents_of(page)[rows]]))
     return f1_scores(trees)
 
 

@@ -54,8 +54,8 @@ class Tree:
 
     def swap(self, first: int, second: int) -> None:
         other = {first: second, second: first}
-        for table in (self.parents, self.children):
-            table[first], table[second] = table[second], table[first]  # type: ignore[call-overload]
+        self.parents[first], self.parents[second] = self.parents[second], self.parents[first]
+        self.children[first], self.children[second] = self.children[second], self.children[first]
         for row in (first, second):
             self.parents[row] = other.get(self.parents[row], self.parents[row])
         for row in {first, second, self.parents[first], self.parents[second]}:
@@ -85,7 +85,7 @@ class Tree:
 
 
 def anneal(tree: Tree, temperatures: Floats, keep: int, rng: np.random.Generator) -> list[tuple[float, Parents]]:
-    """The `keep` best trees met in one step at each of the `temperatures`, best first, with energies less the start's."""
+    """The `keep` best trees met in a step at each of the `temperatures`, best first, and energies less the start's."""
     steps, rows = len(temperatures), len(tree.parents)
     # Accepting with chance exp(-change / t) is accepting any change below t times an exponential draw.
     draws = rng.integers(1, rows, steps), rng.integers(rows, size=steps), rng.random(steps) < 0.5
