@@ -10,11 +10,11 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from pagesight import datasets
 from pagesight.api.attention import Analysis
 from pagesight.cli.connection import UrlOption, connect
 from pagesight.client import Client, Page
-from pagesight.datasets import read_designs
-from pagesight.design import Design, ElementStyle
+from pagesight.design import Design, ElementStyle, read_design
 from pagesight.errors import InvalidInput
 from pagesight.evaluation.goals import Judge, Task, Trial, pick, run_trial, summarise
 from pagesight.render.sheet import contact_sheet
@@ -35,15 +35,21 @@ def goals(
     url: UrlOption = None,
 ) -> None:
     """Measure what attention goals gain, and what they cost in time and craft. Prints one JSON object."""
-    chosen = pick(read_designs(data, "val"), pages, seed)
+    chosen = pick(datasets.read_designs(data, "val"), pages, seed)
     if not chosen:
         raise InvalidInput(f"{data} has no val page with a button and two texts.", fix="Name another data set.")
     with connect(url) as client, _in_browser(judge) if judge else nullcontext() as second_opinion:
         progress = track(chosen, "Steering", console=Console(stderr=True), transient=True)
-        trials = [run_trial(client, page, task, second_opinion) for page in progress]
+        trials = [run_trial(client, _with_images(page, data), task, second_opinion) for page in progress]
     if sheet:
         contact_sheet([_marked(trial) for trial in trials], PAIRS_PER_ROW).save(sheet, format="PNG")
     typer.echo(json.dumps(summarise([trial.scores for trial in trials])))
+
+
+def _with_images(page: datasets.Page, data: Path) -> datasets.Page:
+    """`pagesight capture` keeps each page's pictures in a file of its own."""
+    file = data / "designs" / f"{page.name}.json"
+    return page.model_copy(update=dict(read_design(file.read_bytes()))) if file.exists() else page
 
 
 @contextmanager

@@ -10,8 +10,9 @@ from pagesight.api.layouts import Layout
 from pagesight.api.structure import Node
 from pagesight.api.variations import Move, Recolour, Scale, Slide, Space, Swap
 from pagesight.layout.problem import BUTTON, CONTAINER, GRAPHIC, IMAGE, INPUT, NO_PARENT, TEXT, Problem
+from pagesight.layout.validity import shared_extent
 
-LARGEST_GROWTH = 1.5  # of width and height; past this an element no longer belongs to its page
+LARGEST_GROWTH = 1.4  # of width and height; past this an element no longer belongs to its page
 LARGEST_CONTROL_PX = 84.0  # the height of the largest buttons on real pages
 LARGEST_FONT_PX = 72.0
 SMALLEST_GROWTH = 1.06
@@ -39,8 +40,14 @@ class Moves:
 
     def enlarge(self, power: float = 1) -> list[Move]:
         """Each goal element, by this power of the growth that it has left."""
-        factors = {self.problem.ids[unit]: self._growth_left(unit) ** power for unit in self.units}
-        return [Scale(elements=(name,), factor=round(f, 2)) for name, f in factors.items() if f >= SMALLEST_GROWTH]
+        moves: list[Move] = []
+        grown: set[str] = set()
+        for unit in self.units:
+            names, factor = self._with_partners(unit), self._growth_left(unit) ** power
+            if factor >= SMALLEST_GROWTH and grown.isdisjoint(names):
+                moves.append(Scale(elements=names, factor=round(factor, 2)))
+                grown.update(names)
+        return moves
 
     def others(self, shares: Mapping[str, float]) -> list[Move]:
         """Everything but growth, the most promising first. `shares` are each element's attention, by id."""
@@ -64,6 +71,15 @@ class Moves:
                 break
             index = parent
         return index
+
+    def _with_partners(self, unit: int) -> tuple[str, ...]:
+        """A control and those beside it that are as tall: a pair of buttons, or a field and its button, must match."""
+        problem = self.problem
+        controls, boxes = np.isin(problem.label, (BUTTON, INPUT)), problem.boxes
+        level = (np.abs(boxes[:, 1::2] - boxes[unit, 1::2]) <= 2 * ALIKE_PX).all(1)
+        near = shared_extent(boxes, boxes[unit])[:, 0] > -boxes[unit, 3]
+        partners = np.flatnonzero(controls & controls[unit] & level & near & (problem.parent == problem.parent[unit]))
+        return tuple(dict.fromkeys(problem.ids[index] for index in (unit, *partners)))
 
     def _growth_left(self, unit: int) -> float:
         element = self.problem.elements[unit]

@@ -12,6 +12,7 @@ from pagesight.steering.craft import IN_LINE_PX, lines
 from pagesight.text import Fonts, line_height, shape_element
 
 LARGEST_FONT_PX = 2000
+LABEL_FILL = 0.8  # of a control's width; the rest is its padding
 
 
 def resized(
@@ -26,6 +27,8 @@ def resized(
         # An even number of pixels keeps the centre where it is and the edges whole.
         growth = 2 * np.round(old[index, 2:] * (factor - 1) / 2)
         elements[index] = _restyled(elements[index], factor)
+        if _keeps_width(problem, index, elements[index], fonts):
+            growth[0] = 0
         if rewrap:
             if (wrapped := _rewrapped(problem.elements[index], elements[index], fonts)) is None:
                 return problem.elements, old
@@ -36,6 +39,16 @@ def resized(
             elements[inner] = _restyled(elements[inner], factor)
             boxes[inner] = _followed(old[inner], old[problem.parent[inner]], boxes[problem.parent[inner]])
     return tuple(elements), boxes
+
+
+def _keeps_width(problem: Problem, index: int, new: Element, fonts: Fonts) -> bool:
+    """A field, or a button that is flush with a sibling on both sides, only grows taller, if its label still fits."""
+    if new.label not in ("button", "input") or new.aspect_ratio or not problem.is_leaf[index]:
+        return False
+    sides = corners(problem.boxes)[:, ::2]
+    flush = (np.abs(sides - sides[index]).max(1) <= IN_LINE_PX) & (problem.parent == problem.parent[index])
+    label_width = shape_element(new, fonts).width(new.font_size or 0)
+    return bool((new.label == "input" or flush.sum() > 1) and label_width <= LABEL_FILL * problem.boxes[index, 2])
 
 
 def _followed(box: Floats, old_frame: Floats, frame: Floats) -> Floats:

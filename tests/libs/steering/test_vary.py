@@ -59,6 +59,19 @@ def test_a_button_grows_with_its_type_and_its_neighbours_make_room():
     assert cta.y + cta.height / 2 == more.y + more.height / 2
 
 
+def test_a_pair_of_buttons_grows_together(style):
+    layout = describe(hero(), style)
+    after, _ = varied(hero(), *Moves(layout, layout, Goals(focus=["more"])).enlarge())
+    assert after["cta"].box.height == after["more"].box.height == 56
+
+
+def test_a_button_as_wide_as_its_form_stays_flush():
+    design = hero()
+    wide = design.elements[1].model_copy(update={"box": design.elements[0].box.model_copy(update={"y": 280})})
+    after, _ = varied(design.model_copy(update={"elements": [design.elements[0], wide]}), GROW)
+    assert (after["cta"].box.width, after["cta"].box.height) == (430, 74)
+
+
 def test_max_change_limits_the_growth():
     before = hero()
     after, _ = varied(before, GROW, max_change=0.012)

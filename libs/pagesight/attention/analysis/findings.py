@@ -94,7 +94,7 @@ def _overlooked(shown: Measured) -> Iterator[Finding]:
     main_button = _most_prominent(shown, "button")
     missed = sorted((e for e in named if e.seen_5s < OVERLOOKED and e is not main_button), key=lambda e: e.seen_5s)
     for element in missed[:MOST_OF_A_KIND]:
-        text = f"{element.name} is overlooked: {percent(1 - element.seen_5s)} of visitors miss it in their first 5 seconds."
+        text = f"{element.name} is overlooked: {percent(1 - element.seen_5s)} of visitors miss it within 5 seconds."
         yield about("overlooked", "warning", text, element)
 
 
