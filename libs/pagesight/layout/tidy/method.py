@@ -24,7 +24,9 @@ SLIP_GAP_PX = 4  # left between things that overlapped by a slip of the hand
 DROP_DEVIATIONS = 5  # an overlap deeper than this many deviations of the draft is no slip
 DROPPED_PX = 14.0  # how far a block that was pulled off another may be from a good place
 # An element of a clean family that is in line with nothing was perhaps nudged by mistake. Finished pages have
-# near misses too, so it moves only for a hunch that is this likely (log odds), before and after seeing the error.
+# near misses too, so it moves only for a hunch among like siblings that is this likely (log odds), before and after
+# seeing the error, and only from further off than an optical adjustment.
+STRAY_SLIP_PX = 2.0
 STRAY_PX, STRAY_PRIOR, STRAY_ODDS = 4.0, 3.0, 4.0
 SETTLED_WEIGHT = 2.0  # extra reluctance to move, for each axis on which an element is in line already
 NEW_WEIGHT = 0.1  # an element that came without a box
@@ -157,7 +159,11 @@ def _snap(draft: Draft, beliefs: Beliefs, axis: int, errors: Floats, manner: Man
     """Snap along one axis the elements that have `errors` (N,) px, and any stray with a plain place to go."""
     off = (errors > 0) | draft.problem.ancestors[errors > 0].any(0)
     of_rough = np.append(off, False)[beliefs.rows].any(1)
-    plain = (beliefs.axis == axis) & (beliefs.prior >= STRAY_PRIOR) & (np.abs(beliefs.error) > EXACT_PX) & ~of_rough
+    plain = (beliefs.axis == axis) & (beliefs.prior >= STRAY_PRIOR) & (np.abs(beliefs.error) > STRAY_SLIP_PX)
+    elements = np.where(beliefs.rows == len(errors), beliefs.rows[:, :1], beliefs.rows)
+    for trait in (draft.problem.parent, draft.problem.label):
+        plain &= np.ptp(np.append(trait, 0)[elements], axis=1) == 0
+    plain &= ~of_rough & (beliefs.rows[:, 1] != len(errors))
     stray = np.isin(np.arange(len(errors)), beliefs.rows[plain]) & ~draft.roughness.settled[axis]
     least_odds = np.where(of_rough, manner.least_odds, np.where(plain, STRAY_ODDS, np.inf))
     spread = _spread(draft, errors * manner.boldness, stray)
