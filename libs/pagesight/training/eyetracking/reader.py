@@ -11,12 +11,11 @@ from pydantic import BaseModel, ValidationError
 
 from pagesight.arrays import Array
 from pagesight.errors import InvalidInput
-from pagesight.imaging.intake import probe_image
+from pagesight.imaging.intake import SUFFIXES, probe_image
 from pagesight.training.eyetracking.page import Page, Recordings
 from pagesight.training.eyetracking.table import Row, read_table
 
 SPLITS = {"train": "train", "training": "train", "val": "val", "validation": "val", "test": "test"}
-IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".gif", ".avif"}
 SHAPE_TOLERANCE = 0.02  # between the proportions of an image and of its row; any scale is fine
 TALLEST = 3  # heights to the width: no screen is taller, so the image is a scrolled page
 FIXATION_MS = (20, 5000)  # a median outside these is in another unit
@@ -66,7 +65,7 @@ def read_recordings(folder: Path) -> Recordings:
 
 
 def image_files(folder: Path) -> list[Path]:
-    return sorted(f for f in folder.glob("*") if f.suffix.lower() in IMAGE_SUFFIXES and not f.name.startswith("."))
+    return sorted(f for f in folder.glob("*") if f.suffix.lower() in SUFFIXES and not f.name.startswith("."))
 
 
 def _about(folder: Path) -> About:
@@ -83,6 +82,8 @@ def _fixations(file: Path, columns: Sequence[str], pages: Mapping[str, Row]) -> 
     for row in read_table(file, columns) if file.exists() else ():
         if row.text("page") not in pages:
             raise row.error(f"page {row.text('page')!r} is not in pages.csv", "List it there, or correct its name.")
+        if "duration_ms" not in row.cells and (others := [name for name in row.cells if "duration" in name]):
+            raise row.error(f"the unit of {others[0]!r} is unknown", "Name the column duration_ms.")
         duration = row.number("duration_ms")
         if duration <= 0:
             raise row.error("duration_ms is not positive", "Leave it empty where it is unknown.")

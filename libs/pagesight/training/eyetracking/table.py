@@ -65,7 +65,7 @@ def _rows(file: Path, lines: Sequence[str], required: Sequence[str]) -> Iterator
     reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True)
     for record in reader:
         cells = [cell.strip() for cell in record]
-        row = Row(file, first + reader.line_num, dict(zip(columns, cells, strict=False)))
+        row = Row(file, first + reader.line_num, dict(zip(columns, [*cells, *[""] * len(columns)], strict=False)))
         if any(cells[len(columns) :]):
             raise row.error("there are more cells than columns", f"Quote the cells that contain {delimiter!r}.")
         if any(cells) and _names(cells) != columns:  # joined exports repeat the header

@@ -15,7 +15,7 @@ from pagesight.training.gaze.generator import GazeGenerator, PageReading, histor
 from pagesight.training.gaze.recipes import Recipe
 from pagesight.training.gaze.sampling import sample
 from pagesight.training.loop import Stateful, epochs
-from pagesight.training.vision.fitting import adamw, batches, cosine, descend, mean_loss
+from pagesight.training.vision.fitting import adamw, batches, descend, mean_loss, warmed_up
 
 ENCODER_SHARE = {False: 0.1, True: 0.01}  # of the rate, by whether the encoder is large
 ADVERSARIAL_SHARE = 0.05  # of the rate: the second stage only polishes
@@ -45,7 +45,7 @@ class Trainer:
         rate = recipe.rate * (ADVERSARIAL_SHARE if adversarial else 1)
         ours = adamw(generator, encoder, rate, ENCODER_SHARE[encoder.is_large])
         theirs = torch.optim.Adam(self.critic.parameters(), CRITIC_RATE, betas=(0.5, 0.9))
-        schedule = cosine(ours, count * math.ceil(len(self.examples) / recipe.batch))
+        schedule = warmed_up(ours, count * math.ceil(len(self.examples) / recipe.batch))
         state: dict[str, Stateful] = {"generator": generator, "optimiser": ours, "schedule": schedule}
         state |= {"critic": self.critic, "its optimiser": theirs}
 
@@ -88,9 +88,9 @@ class Trainer:
             fake, real = (self.critic(batch.saliency, places, batch.data_set) for places in (drawn, batch.places))
             descend(theirs, masked_mean(fake - real, batch.real))
         lag = torch.arange(steps, device=self.device)
-        returns = fake.detach() @ (DISCOUNT ** (lag[:, None] - lag).abs()).tril()
-        advantage = returns - returns.mean(dim=1, keepdim=True)
-        return -(advantage * self.generator.log_likelihood(page, drawn, batch.data_set)).mean()
+        reward = (fake - fake.mean(dim=1, keepdim=True)).detach() * batch.real
+        advantage = reward @ (DISCOUNT ** (lag[:, None] - lag).abs()).tril()
+        return -masked_mean(advantage * self.generator.log_likelihood(page, drawn, batch.data_set), batch.real)
 
     @torch.no_grad()
     def score(self) -> str:

@@ -16,7 +16,7 @@ from pagesight.training.vision.fitting import mixed_precision
 
 ZOOM, SHIFT = 0.15, 0.06  # modest, because where a thing is decides much of the attention it gets
 NOWHERE = -9.0  # pads the lists of fixations: too far off the screen to count
-BACKGROUND = 1e-12  # keeps a map defined when a warp moves every fixation off the screen
+FAINTEST_LOG = -30  # tails stop here: subnormal numbers are slow, and a map stays defined with no fixation on it
 
 
 class Examples:
@@ -45,7 +45,8 @@ def density(points: Tensor, sigma: Tensor, shape: tuple[int, int]) -> Tensor:
         / sigma[:, axis, None, None]
         for axis, cells in enumerate(shape[::-1])
     )
-    maps = (-(down**2) / 2).exp().transpose(1, 2) @ (-(across**2) / 2).exp() + BACKGROUND
+    across, down = ((-(each**2) / 2).clamp(min=FAINTEST_LOG).exp() for each in (across, down))
+    maps = down.transpose(1, 2) @ across
     return maps / maps.sum(dim=(1, 2), keepdim=True)
 
 

@@ -80,7 +80,7 @@ class LightGenerator(Generator):
         return self.network.encoder
 
     def logits(self, images: Tensor) -> Tensor:
-        features = self.network(images)
+        features = self.network(resize(images, self.size[::-1], smooth=True))
         with torch.autocast(images.device.type, enabled=False):  # bfloat16 would leave steps in the map
             return resize(self.head(features.float()), GRID)
 
@@ -96,7 +96,7 @@ class VggGenerator(Generator):
         self.decoder = nn.Sequential(mirrored, nn.Conv2d(GROUPS[0][0], 1, 1))
 
     def logits(self, images: Tensor) -> Tensor:
-        logits: Tensor = self.decoder(self.encoder(images))
+        logits: Tensor = self.decoder(self.encoder(resize(images, self.shape, smooth=True)))
         return logits.float()
 
 

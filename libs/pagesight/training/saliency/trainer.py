@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -13,13 +14,14 @@ from pagesight.training.saliency import losses
 from pagesight.training.saliency.examples import Distillation, Examples
 from pagesight.training.saliency.networks import Discriminator, Generator
 from pagesight.training.saliency.recipes import Recipe
-from pagesight.training.vision.fitting import adamw, batches, cosine, descend, mean_loss, mixed_precision
+from pagesight.training.vision.fitting import adamw, batches, descend, mean_loss, mixed_precision, warmed_up
 from pagesight.training.vision.vgg import GROUPS, Vgg16
 
 TAUGHT_PER_RECORDED = 5  # pages labelled by teachers for each recorded page, which would otherwise be learnt by heart
 ENCODER_SHARE = {False: 0.5, True: 0.04}  # of the rate, by whether the encoder is large
 ADVERSARIAL_SHARE = 0.02  # of the rate: the light generator is only polished in the second stage
 DISCRIMINATOR_RATE = 2e-4
+FIRST_ACCUMULATOR = 1e-6  # from zero, AdaGrad's first step moves every weight by the whole rate and saturates the map
 CHECKPOINTS_PER_STAGE = 4
 
 
@@ -47,15 +49,13 @@ class Trainer:
         recipe = self.recipe
         count = recipe.adversarial_epochs if adversarial else recipe.epochs
         ours, theirs = self._optimisers(adversarial)
-        schedule = cosine(ours, count * math.ceil(len(self.examples) / recipe.batch)) if not recipe.paper else None
-        state: dict[str, Stateful] = {"generator": self.generator, "optimiser": ours}
-        state |= {"schedule": schedule} if schedule else {}
+        schedule = warmed_up(ours, count * math.ceil(len(self.examples) / recipe.batch), decay=not recipe.paper)
+        state: dict[str, Stateful] = {"generator": self.generator, "optimiser": ours, "schedule": schedule}
         state |= {"discriminator": self.discriminator, "its optimiser": theirs} if adversarial else {}
 
         def step(indices: Tensor) -> Tensor:
             loss = self._step(indices, ours, theirs if adversarial else None)
-            if schedule:
-                schedule.step()
+            schedule.step()
             return loss
 
         for epoch in epochs(count, state, checkpoint, seed, description, math.ceil(count / CHECKPOINTS_PER_STAGE)):
@@ -69,8 +69,8 @@ class Trainer:
         """The generator's and the discriminator's."""
         rate, generator = self.recipe.rate, self.generator
         if self.recipe.paper:
-            ours, theirs = (torch.optim.Adagrad(part.parameters(), rate) for part in (generator, self.discriminator))
-            return ours, theirs
+            adagrad = partial(torch.optim.Adagrad, lr=rate, initial_accumulator_value=FIRST_ACCUMULATOR)
+            return adagrad(generator.parameters()), adagrad(self.discriminator.parameters())
         rate *= ADVERSARIAL_SHARE if adversarial else 1
         return (
             adamw(generator, generator.encoder, rate, ENCODER_SHARE[generator.encoder.is_large]),

@@ -23,11 +23,10 @@ def as_images(screens: Tensor) -> Tensor:
     return screens.permute(0, 3, 1, 2).float() / 255
 
 
-def resize(images: Tensor, shape: tuple[int, int]) -> Tensor:
-    """(n, channels, rows, columns) at another `shape`, shrunk as Pillow would in serving."""
+def resize(images: Tensor, shape: tuple[int, int], smooth: bool = False) -> Tensor:
+    """(n, channels, rows, columns) at another `shape`. With `smooth`, shrunk as Pillow does it in serving."""
     if tuple(images.shape[2:]) == shape:
         return images
-    smooth = images.shape[1] == 3 and not torch.onnx.is_in_onnx_export()
     return functional.interpolate(images, shape, mode="bilinear", antialias=smooth)
 
 

@@ -19,12 +19,19 @@ CHECKPOINTS = "checkpoints"  # the folder, inside a model's, that holds them
 
 
 def mixed_precision(device: torch.device) -> AbstractContextManager[Any]:
-    """bfloat16 on a GPU. Most processors are slower with it."""
-    return torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda")
+    """bfloat16, where the hardware has it."""
+    native = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
 def adamw(module: nn.Module, encoder: nn.Module, rate: float, encoder_share: float) -> torch.optim.Optimizer:
-    """AdamW in which the pretrained `encoder` moves at only a share of the rate."""
+    """AdamW in which the pretrained `encoder` moves at only a share of the rate.
+
+    On a CPU its depthwise filters stay as they are: their gradients would take half of the time.
+    """
+    for layer in encoder.modules():
+        if isinstance(layer, nn.Conv2d) and layer.groups > 1 and layer.weight.is_cpu:
+            layer.weight.requires_grad_(False)
     slow = set(encoder.parameters())
     groups = [
         {"params": [parameter for parameter in module.parameters() if parameter not in slow], "lr": rate},
@@ -33,9 +40,12 @@ def adamw(module: nn.Module, encoder: nn.Module, rate: float, encoder_share: flo
     return torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=next(module.parameters()).is_cuda)
 
 
-def cosine(optimiser: torch.optim.Optimizer, steps: int) -> torch.optim.lr_scheduler.LRScheduler:
+def warmed_up(optimiser: torch.optim.Optimizer, steps: int, decay: bool = True) -> torch.optim.lr_scheduler.LRScheduler:
+    """A rate that rises over the first of `steps` and, with `decay`, falls to nothing along a cosine."""
+
     def share(step: int) -> float:
-        return min(1, (step + 1) / (WARM_UP * steps + 1)) * (1 + math.cos(math.pi * step / max(steps, 1))) / 2
+        falling = (1 + math.cos(math.pi * step / steps)) / 2 if decay else 1
+        return min(1, (step + 1) / (WARM_UP * steps + 1)) * falling
 
     return torch.optim.lr_scheduler.LambdaLR(optimiser, share)
 
