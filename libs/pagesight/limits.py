@@ -1,9 +1,10 @@
 """How much one request may ask for. Every limit is a setting."""
 
-from pydantic import BaseModel, PositiveFloat, PositiveInt
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
 
 from pagesight.design import Design
 from pagesight.design.hierarchy import depths
+from pagesight.design.model import MOST_ELEMENTS
 from pagesight.errors import LimitExceeded
 
 
@@ -14,7 +15,7 @@ class Limits(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=Tr
     """Values in a JSON body. Each costs far more to check than its bytes do to send."""
     image_pixels: PositiveInt = 120_000_000
     """Width times height of an image."""
-    elements: PositiveInt = 500
+    elements: PositiveInt = Field(500, le=MOST_ELEMENTS)
     """Elements in a design."""
     depth: PositiveInt = 32
     """Levels of nesting in a design."""

@@ -1,8 +1,8 @@
 """A design: a canvas and its elements, with the rules that hold between them."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import BeforeValidator, FailFast, Field, ValidationError, model_validator
 from pydantic_core import PydanticCustomError
 
 from pagesight.api.base import Wire
@@ -12,6 +12,7 @@ from pagesight.design.hierarchy import ROOT, Cycle, depths
 from pagesight.errors import from_validation, name_ids
 
 WIDEST_CANVAS_PX = 16_384
+MOST_ELEMENTS = 5_000  # the ceiling of the `elements` limit; a longer list is not even read
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -29,9 +30,16 @@ def _fault(code: str, index: int, field: str, problem: str, fix: str, ids: list[
     return PydanticCustomError(code, "{problem}", context)
 
 
+def _not_endless(elements: Any) -> Any:
+    if isinstance(elements, list) and len(elements) > MOST_ELEMENTS:
+        context = {"count": len(elements), "fix": "Send the page in parts."}
+        raise PydanticCustomError("limit_exceeded", "{count} elements are far past the limit.", context)
+    return elements
+
+
 class Design(Wire):
     canvas: Canvas
-    elements: list[Element]
+    elements: Annotated[list[Element], FailFast(), BeforeValidator(_not_endless)]
 
     @property
     def parents(self) -> dict[str, str]:

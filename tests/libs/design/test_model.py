@@ -48,6 +48,7 @@ def test_contrast_follows_wcag():
     ("elements", "code", "field"),
     [
         ([element("a"), element("a")], "repeated_id", "elements[1].id"),
+        ([{}] * 5001, "limit_exceeded", "elements"),
         ([element("root")], "reserved_id", "elements[0].id"),
         ([element("a", parent="{b}")], "unknown_parent", "elements[0].parent"),
         ([element("a", parent="b"), element("b", parent="a")], "parent_cycle", "elements[0].parent"),
