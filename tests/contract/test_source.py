@@ -57,8 +57,9 @@ def test_the_gateway_and_each_service_keep_that_services_contract(one_process, c
             schema = described["requestBody"]["content"][media_type]["schema"]
             if media_type == "application/json":
                 jsonschema_rs.validate(schema | {"components": components}, json.loads(request.content))
+        documented = described["responses"][str(reply.status_code)]["content"][reply.headers["content-type"]]
         if reply.headers["content-type"] == "application/json":
-            operation.validate_response(reply)
+            jsonschema_rs.validate(documented["schema"] | {"components": components}, reply.json())
 
 
 def test_five_processes_with_minio_answer_byte_for_byte_as_one_does(one_process, spawn, minio, tour):
