@@ -12,7 +12,7 @@ from pagesight.training.references.credits import read_credited
 from pagesight.training.references.train import train_references
 from pagesight.training.style import starting_weights, train_style
 
-SOURCES = "page\tfamily\tlicence\trepo\na.html\topen\tMIT\tsome/where\n"
+SOURCES = "page\tfamily\tlicence\trepo\nfree/open/a.html\topen\tMIT\tsome/where\nlook/alike/a.html\topen\tunknown\t\n"
 
 
 def page(name, family, label, x, y):
@@ -24,7 +24,14 @@ def page(name, family, label, x, y):
         "box": {"x": x, "y": y, "width": 500, "height": 300},
     }
     canvas = {"width": 1200, "height": 700}
-    return {"name": name, "family": family, "permissive": family == "open", "canvas": canvas, "elements": [element]}
+    return {
+        "name": name,
+        "page": f"free/{family}/a.html",
+        "family": family,
+        "permissive": family == "open",
+        "canvas": canvas,
+        "elements": [element],
+    }
 
 
 @pytest.fixture
@@ -43,12 +50,12 @@ def data(tmp_path):
 def test_the_library_holds_each_permissive_page_once_with_its_credit(data):
     model = train_references([data], data / "model", epochs=8, seed=0)
     library = Library(model)
-    listed = sorted(library.browse(0, 10).references, key=lambda one: one.name)
-    assert [one.name[:4] for one in listed] == ["left", "righ"]
-    right = library.get(listed[1].id)
+    listed = library.browse(0, 10).references
+    left, right = sorted((library.get(one.id) for one in listed), key=lambda one: one.design.elements[0].label)
+    assert [one.design.elements[0].label for one in (left, right)] == ["image", "text"]
     assert "Private" not in right.model_dump_json()
     assert library.search(SearchJob(design=right.design))[0].id == right.id
-    assert "| open | MIT | https://github.com/some/where |" in (model.folder / "CARD.md").read_text()
+    assert "| free/open | MIT | https://github.com/some/where |" in (model.folder / "CARD.md").read_text()
     assert train_references([data], data / "model", epochs=8, seed=0).version == model.version  # from the checkpoint
 
 

@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from pagesight.models import BUNDLED
 from PIL import Image
 
 KEYS = {"api_keys": "ann:" + "a" * 24 + ",bob:" + "b" * 24}
@@ -34,9 +35,24 @@ def test_a_gallery_finds_pages_of_pictures_with_their_credit(gateway):
     matches = search(gateway, gallery(), count=3)
     assert [match["distance"] for match in matches] == sorted(match["distance"] for match in matches)
     for match in matches:
-        assert match["credit"]["licence"].startswith(("MIT", "Apache", "CC0", "CC-BY-3"))
+        assert match["credit"]["url"].startswith("https://github.com/")
         elements = gateway.get(f"/v1/references/{match['id']}").json()["design"]["elements"]
         assert sum(element["label"] == "image" for element in elements) >= 3
+
+
+@pytest.mark.parametrize("kind", ["references", "style"])
+def test_all_bundled_geometry_is_credited_to_a_permissive_licence(kind):
+    rows = (BUNDLED / kind / "CARD.md").read_text().partition("|---|---|---|\n")[2].splitlines()
+    assert {row.split(" | ")[1].split()[0] for row in rows} <= {"MIT", "Apache-2.0", "CC0/PD", "CC-BY-3.0"}
+    assert len(rows) > 20
+
+
+def test_a_phone_finds_phones(gateway):
+    rows = [
+        {"id": k, "label": "image", "box": {"x": 16, "y": 20 + 270 * k, "width": 358, "height": 240}} for k in range(3)
+    ]
+    nearest = search(gateway, {"canvas": {"width": 390, "height": 844}, "elements": rows})[0]
+    assert gateway.get(f"/v1/references/{nearest['id']}").json()["design"]["canvas"]["width"] == 390
 
 
 def test_a_design_without_boxes_can_be_searched_for(gateway):

@@ -15,9 +15,9 @@ UNSTATED = "not stated"
 def read_credited(data: Sequence[Path], own: bool = False) -> tuple[list[Page], list[tuple[Page, Credit]]]:
     """All training pages, then those whose geometry may be passed on (all, if they are your `own`) with credits."""
     pages = [page for source in data for page in read_designs(source) if page.elements]
-    listed = {family: credit for source in data for family, credit in _read_sources(source / SOURCES)}
+    listed = {page: credit for source in data for page, credit in _read_sources(source / SOURCES)}
     credited = [
-        (page, listed.get(page.family) or Credit(template=page.family or page.name, licence=UNSTATED))
+        (page, listed.get(page.page) or Credit(template=page.family or page.name, licence=UNSTATED))
         for page in pages
         if own or page.permissive
     ]
@@ -37,6 +37,7 @@ def credit_table(credits: Iterable[Credit]) -> str:
 
 
 def _read_sources(file: Path) -> list[tuple[str, Credit]]:
+    """Credits by page. A family may join look-alike templates under different licences."""
     if not file.is_file():
         return []
     try:
@@ -45,13 +46,18 @@ def _read_sources(file: Path) -> list[tuple[str, Credit]]:
         raise InvalidInput(f"{file} is not UTF-8 text.", fix="Save it as UTF-8.") from None
     reader = csv.DictReader(lines, delimiter="\t", restval="")
     reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
-    if not {"family", "licence", "repo"} <= set(reader.fieldnames):
+    if not {"page", "licence", "repo"} <= set(reader.fieldnames):
         raise InvalidInput(
-            f"{file} does not start with a row of column names that has `family`, `licence` and `repo`.",
+            f"{file} does not start with a row of column names that has `page`, `licence` and `repo`.",
             fix="Put the names in the first row, and separate the columns by tabs.",
         )
-    rows = [(row["family"].strip(), row["licence"].strip(), row["repo"].strip()) for row in reader]
+    rows = [(row["page"].strip(), row["licence"].strip(), row["repo"].strip()) for row in reader]
     return [
-        (family, Credit(template=family, licence=licence, url=f"https://github.com/{repo}" if repo else None))
-        for family, licence, repo in rows
+        (page, Credit(template=_template(page), licence=licence, url=f"https://github.com/{repo}" if repo else None))
+        for page, licence, repo in rows
     ]
+
+
+def _template(page: str) -> str:
+    """The page `collection/template/rest.html` belongs to `collection/template`."""
+    return "/".join(page.split("/")[:2])
