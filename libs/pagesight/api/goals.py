@@ -63,7 +63,7 @@ class GoalSummary(Wire):
     """False if nothing better was found. The layouts are then those that the request gives without goals."""
     message: str
     baseline: Literal["given", "suggestion"]
-    """What `before` describes: the design as given if it has all its boxes, or else the first plain suggestion."""
+    """What `before` describes: in `tidy` mode the design as given, or else the first suggestion without goals."""
     candidates: int
     """How many were drawn and scored."""
     done: bool

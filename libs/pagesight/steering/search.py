@@ -51,7 +51,7 @@ Result = tuple[list[Layout], GoalSummary]
 
 
 class GoalSearch:
-    """`plain` are the suggestions without goals, and `given` the caller's design if it has all its boxes."""
+    """`plain` are the suggestions without goals, and `given` the page to beat, if not the first of them."""
 
     def __init__(self, workshop: Workshop, goals: Goals, plain: list[Layout], given: Design | None, count: int) -> None:
         self.workshop, self.goals, self.plain, self.given, self.count = workshop, goals, plain, given, count

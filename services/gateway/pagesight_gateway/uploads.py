@@ -38,7 +38,12 @@ async def image_of(part: UploadFile | None) -> bytes | None:
 async def design_of(call: Call, part: UploadFile | str | None) -> Design | None:
     if part is None:
         return None
-    design = await call.run("read_design", read_design, await _content(part))
+    try:
+        design = await call.run("read_design", read_design, await _content(part))
+    except InvalidInput as error:  # Say which of the files is meant, as a JSON body's errors do.
+        error.detail = f"design.{error.detail}" if error.field else f"design: {error.detail}"
+        error.field = f"design.{error.field}" if error.field else "design"
+        raise
     call.settings.limits.check_design(design)
     return design
 

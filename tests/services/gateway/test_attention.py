@@ -116,6 +116,8 @@ ENDLESS = json.dumps({"canvas": {"width": 800, "height": 900_000}, "elements": [
         ("saliency", {"pixelratio": 2}, [("image", PAGE)], "unknown_field", "pixelratio"),
         ("saliency", {"pixel_ratio": "nan"}, [("image", PAGE)], "invalid_input", "pixel_ratio"),
         ("saliency", {}, [("design", ENDLESS)], "limit_exceeded", "viewport_height"),
+        ("saliency", {}, [("design", "{oops")], "invalid_input", "design"),
+        ("saliency", {}, [("design", ENDLESS.replace("height", "heigth"))], "unknown_field", "design.canvas.heigth"),
         ("gaze", {"viewers": 257}, [("image", PAGE)], "limit_exceeded", "viewers"),
         ("gaze", {"seconds": 11}, [("image", PAGE)], "limit_exceeded", "seconds"),
         ("analyses", {}, [("image", PAGE), ("desing", DESIGN)], "unknown_field", "desing"),

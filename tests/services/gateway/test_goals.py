@@ -84,6 +84,15 @@ def test_a_palette_rescues_a_button_that_blends_in(gateway):
     assert (cta["color"], cta["style"]["ink"], cta["box"]) == ("#dc143c", "#ffffff", pale["box"])
 
 
+def test_a_page_moved_to_a_phone_is_not_measured_against_its_desktop_boxes(gateway):
+    boxes = ({"x": 500, "y": 200 + 80 * row, "width": 300, "height": 50} for row in range(3))
+    elements = [element | {"box": box} for element, box in zip(SMALL["elements"], boxes, strict=True)]
+    request = {"design": {"canvas": {"width": 390}, "elements": elements}, "count": 1, "goals": {"focus": ["cta"]}}
+    reply = gateway.post("/v1/layouts", json=request).json()
+    assert reply["goals"]["baseline"] == "suggestion"
+    assert reply["layouts"][0]["attention"]["before"]["focus_share"] > 0
+
+
 def test_more_viewers_follow_a_sequence_in_a_fresh_layout(serve):
     request = {"design": SMALL, "count": 1, "goals": {"sequence": ["cta", "title"]}}
     reply = serve(limits={"viewers": 48}).post("/v1/layouts", json=request).json()

@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import TypeAdapter, ValidationError
+from pydantic import FailFast, TypeAdapter, ValidationError
 
 from pagesight.api.attention import Contrast, Region
 from pagesight.arrays import Floats
@@ -19,7 +19,7 @@ from pagesight.layout.problem import importance_of
 
 NAME_LETTERS = 36
 HEADING_FROM_PX = 22
-_REGIONS = TypeAdapter(list[Region])
+_REGIONS = TypeAdapter[list[Region]](Annotated[list[Region], FailFast()])
 
 
 @dataclass(frozen=True)

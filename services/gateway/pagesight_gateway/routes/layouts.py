@@ -55,7 +55,8 @@ async def _suggest(call: Call, request: LayoutRequest, streams: bool) -> AsyncGe
         count = min(FEWEST_BASES, call.settings.limits.suggestions)
         wider = await call.layout.ask("/v1/layouts", job.model_copy(update={"count": count}), LayoutReply)
         more_bases = [layout for layout in wider.layouts if layout not in plain.layouts]
-    given = job.design if all(element.box for element in job.design.elements) else None
+    # Fresh layouts are not measured against the given boxes, which may be a heap or belong to another canvas.
+    given = job.design if job.mode == "tidy" and all(element.box for element in job.design.elements) else None
     workshop = ServiceWorkshop(call, job, goals, await call.assets(job.design))
     async for layouts, summary in GoalSearch(workshop, goals, plain.layouts, given, job.count).run(more_bases, streams):
         yield LayoutReply(layouts=layouts, goals=summary, models=models | workshop.models)
