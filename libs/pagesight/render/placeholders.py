@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pagesight.design import Box, Element
+from pagesight.design.colour import rgba
 from pagesight.render.look import Look, ink_on
 
 BAR_OPACITY = "8c"
@@ -46,7 +47,7 @@ def marks(element: Element, box: Box, look: Look, has_children: bool) -> Iterato
         y = (min(box.height, TALLEST_SINGLE_LINE_PX if element.label == "input" else box.height) - height) / 2
         colour = ink if element.label == "button" else ink[:7] + ICON_OPACITY
         yield Mark(box.x + x, box.y + y, width, height, height, colour)
-    elif element.label == "image":
+    elif element.label == "image" and look.fill and rgba(look.fill)[3]:
         yield from _picture_icon(box, ink_on(look.surface) + ICON_OPACITY)
 
 

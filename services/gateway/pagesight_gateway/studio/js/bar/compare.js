@@ -84,8 +84,8 @@ function show() {
       sides.map((side) => side.node),
     ),
     results,
-    h("div.cluster", keep),
   );
+  node.querySelector("h2").after(keep);
   node.addEventListener("close", () => run());
   compare();
 }

@@ -8,6 +8,7 @@ import { childrenOf, find, nameOf } from "../model/tree.js";
 import { fill, h, icon, percent, section } from "../ui/dom.js";
 import { problemNote, retryAll } from "../ui/messages.js";
 
+const FIRST_FINDINGS = 4; // the rest fold away, so that the table stays in view
 const COLUMNS = {
   attention_share: ["Share", "Its share of the screen's attention", percent, -1],
   seen_3s: ["Seen", "Visitors who look at it within 3 seconds", percent, -1],
@@ -21,13 +22,16 @@ const COLUMNS = {
 
 export function attentionPanel() {
   const host = h("div.results");
+  let unfolded = false;
   let sortedBy = "attention_share";
   const sortBy = (column) => ((sortedBy = column), draw());
+  const fold = () => ((unfolded = !unfolded), draw());
 
   function draw() {
     const { analysis, problem, design } = state.attention ?? {};
     if (problem) return fill(host, section("Attention", problemNote(problem, retryAll)));
     if (!analysis) return fill(host, section("Attention", h("p.hint", "Predicting where visitors will look…")));
+    const more = analysis.findings.length - FIRST_FINDINGS;
     fill(
       host,
       h(
@@ -35,7 +39,16 @@ export function attentionPanel() {
         score("Focus", "More focused", analysis.scores.focus),
         score("Clutter", "Busier", analysis.scores.clutter),
       ),
-      section("Findings", findingList(analysis.findings)),
+      section(
+        "Findings",
+        findingList(analysis.findings.slice(0, unfolded ? undefined : FIRST_FINDINGS)),
+        more > 0 &&
+          h(
+            "button.link",
+            { type: "button", "data-key": "fold", "aria-expanded": unfolded, onclick: fold },
+            unfolded ? "Show fewer" : `Show ${more} more`,
+          ),
+      ),
       section("Elements", table(design, analysis, sortedBy, sortBy)),
     );
   }

@@ -56,6 +56,7 @@ export function goalsPanel() {
           known.push(...found.map(([layout]) => layout));
           const status = reply.goals.done ? reply.goals.message : `${reply.goals.candidates} candidates so far…`;
           show([h("p.hint", { role: "status" }, status), found.map(outcome)], !reply.goals.done);
+          results.firstChild.scrollIntoView({ block: "nearest" });
         }
       },
       (problem) => show(problemNote(problem, search)),
