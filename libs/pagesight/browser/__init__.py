@@ -10,7 +10,7 @@ from importlib.resources import files
 
 # A part comes after the parts that it imports.
 MEASURING_PARTS = ("rects", "colours", "looks", "texts", "paints", "containment", "metadata", "images", "measure")
-PARTS = (*MEASURING_PARTS, "flex", "journal", "apply", "client")
+PARTS = (*MEASURING_PARTS, "flex", "journal", "sizing", "apply", "client")
 _MODULE_SYNTAX = re.compile(r"^import .*;\n|^export ", re.MULTILINE)
 
 

@@ -10,7 +10,7 @@ from pagesight.capture.sources import Source
 from pagesight.datasets.pages import FORMAT, Page, dump_pages
 from pagesight.design import Element
 from pagesight.errors import NotFound
-from pagesight.store import FolderStore
+from pagesight.store.folder import FolderStore
 
 
 class Verdict(BaseModel):

@@ -18,6 +18,9 @@ COMPARISON_SCALE = 4  # pictures are compared at a quarter of their size, where 
 VISIBLE_DIFFERENCE = 32  # of 255, in any channel
 FLAT_DEVIATION = 4  # of 255: a patch that varies less is one colour
 SOLID_SHARE = 0.7  # of a box's pixels; a circle fills 0.79
+PLAIN_SHARE = 0.98  # of a box's pixels: with this many alike, it shows no picture
+SMALL_PX = 64  # smaller images are judged at full size
+CLEAR = "#00000000"
 QUALITY = 85
 
 
@@ -71,27 +74,35 @@ def encode(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def with_appearance(element: Element, image: Image.Image, file: bytes) -> Element:
-    """The element with its mean colour and, unless a flat fill draws it as well, its `image` from the WebP `file`."""
+def with_appearance(element: Element, image: Image.Image, file: bytes, *, relabel: bool = False) -> Element:
+    """The element with its mean colour and, unless a flat fill draws it as well, its `image` from the WebP `file`.
+
+    With `relabel`, an image is judged by its pixels as in the paper: an opaque patch is an image if its colours vary
+    and a container if they do not, and anything else is a graphic.
+    """
     if element.text or element.label == "input":
         return element
-    pixels = np.asarray(image.reduce(COMPARISON_SCALE if min(image.size) > 64 else 1), np.float32).reshape(-1, 4)
+    sample = image.reduce(COMPARISON_SCALE) if min(image.size) > SMALL_PX else image
+    pixels = np.asarray(sample, np.float32).reshape(-1, 4)
     alpha = pixels[:, 3]
-    if not alpha.any():
-        return element
-    mean = np.average(pixels[:, :3], axis=0, weights=alpha)
+    if not alpha.any():  # without a colour, it would be drawn as a placeholder
+        return element.model_copy(update={"color": CLEAR, "label": "container" if relabel else element.label})
     typical = np.median(pixels, axis=0)
-    flat = (np.abs(pixels - typical).max(axis=1) <= FLAT_DEVIATION).mean() >= SOLID_SHARE
-    if element.label == "container" and flat and _is_fill(element.color, typical):
+    flat_share = (np.abs(pixels - typical).max(axis=1) <= FLAT_DEVIATION).mean()
+    if element.label == "container" and flat_share >= SOLID_SHARE and _is_fill(element.color, typical):
         return element
+    label = element.label
+    if relabel and label == "image":
+        solid = (alpha > 0).mean() >= SOLID_SHARE
+        label = "graphic" if not solid else "container" if flat_share >= PLAIN_SHARE else "image"
+    mean = np.average(pixels[:, :3], axis=0, weights=alpha).round().astype(np.uint8)
     # A fill is drawn under an image, so it is clear where it could show through.
-    colour = "#" + bytes(mean.round().astype(np.uint8)).hex() + ("" if alpha.min() == 255 else "00")
-    return element.model_copy(update={"color": colour, "image": to_data_uri(file, "image/webp")})
+    colour = f"#{bytes(mean).hex()}{'' if alpha.min() == 255 else '00'}"
+    return element.model_copy(update={"label": label, "color": colour, "image": to_data_uri(file, "image/webp")})
 
 
 def _is_fill(colour: str | None, pixel: np.ndarray) -> bool:
-    fill = np.array(rgba(colour or "#00000000"))
-    return bool(
-        np.abs(fill[:3] * fill[3] - pixel[:3] * pixel[3]).max() / 255 + abs(fill[3] - pixel[3])
-        <= VISIBLE_DIFFERENCE / 2
-    )
+    """Whether an RGBA pixel, 0 to 255, looks like this fill on any backdrop."""
+    fill = np.array(rgba(colour or CLEAR))
+    error = np.abs(fill[:3] * fill[3] - pixel[:3] * pixel[3]).max() / 255 + abs(fill[3] - pixel[3])
+    return bool(error <= VISIBLE_DIFFERENCE / 2)

@@ -1,6 +1,7 @@
 """Captures many pages, a few at a time. One page's failure never stops the others."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -19,6 +20,8 @@ from pagesight.errors import InvalidInput, Unavailable
 # Past these a page is taken to hang. They leave room for a busy machine.
 LOAD_SECONDS = 60
 STOP_SECONDS = 30
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -55,6 +58,8 @@ async def capture_pages(
                 outcome.failure = str(error).partition("\n")[0] or "it stopped responding"
             done(outcome)
 
+    # Ctrl-C also stops Playwright's driver, which then fails calls that nobody is waiting for any more.
+    asyncio.get_running_loop().set_exception_handler(lambda _, context: _log.debug("%s", context["message"]))
     with LocalSite() as site:
         async with open_browser() as browser:
             queue = iter(sources)

@@ -6,7 +6,7 @@ from PIL import Image
 
 from pagesight.capture import pictures
 from pagesight.capture.plan import Detail, Plan, Viewport
-from pagesight.capture.tab import Tab
+from pagesight.capture.tab import Measured, Tab
 from pagesight.design import Design
 
 MOST_DIFFERENCE = 0.05  # of a screen's area; rules, shadows and text that an edge cuts off stay below it
@@ -40,8 +40,8 @@ async def capture_screens(tab: Tab, plan: Plan, viewport: Viewport) -> list[Scre
 
 
 async def _capture_screen(tab: Tab, plan: Plan, top: int, *, photograph: bool) -> Screen:
-    design, stack = await tab.measure(photographed=plan.detail == Detail.ELEMENTS)
-    screen = Screen(top, design, _miscount(len(stack), plan))
+    measured = await tab.measure(photographed=plan.detail == Detail.ELEMENTS)
+    screen = Screen(top, measured.design, _miscount(len(measured.stack), plan))
     if screen.rejected or not photograph:
         return screen
     screenshot = await tab.screenshot()
@@ -49,7 +49,7 @@ async def _capture_screen(tab: Tab, plan: Plan, top: int, *, photograph: bool) -
     if pictures.is_blank(screenshot):
         screen.rejected = "blank"
     elif plan.detail == Detail.ELEMENTS:
-        await _add_images(tab, screen, stack, screenshot)
+        await _add_images(tab, screen, measured, screenshot)
     return screen
 
 
@@ -59,15 +59,19 @@ def _miscount(elements: int, plan: Plan) -> str | None:
     return "too many elements" if elements > plan.max_elements else None
 
 
-async def _add_images(tab: Tab, screen: Screen, stack: list[str], screenshot: Image.Image) -> None:
-    boxes = pictures.boxes_of(screen.design)
+async def _add_images(tab: Tab, screen: Screen, measured: Measured, screenshot: Image.Image) -> None:
+    design = measured.design
+    boxes = pictures.boxes_of(design)
     layers = pictures.pack_layers(boxes)
     shots = zip(layers, await tab.isolated(layers), strict=True)
     images = {name: shot.crop(pictures.corners(boxes[name])) for layer, shot in shots for name in layer}
-    screen.difference = pictures.difference(pictures.recompose(screen.design, stack, images), screenshot)
+    screen.difference = pictures.difference(pictures.recompose(design, measured.stack, images), screenshot)
     if screen.difference > MOST_DIFFERENCE:
         screen.rejected = "differs from its screenshot"
         return
     screen.images = {name: pictures.encode(image) for name, image in images.items()}
-    elements = [pictures.with_appearance(e, images[e.id], screen.images[e.id]) for e in screen.design.elements]
-    screen.design = screen.design.model_copy(update={"elements": elements})
+    elements = [
+        pictures.with_appearance(e, images[e.id], screen.images[e.id], relabel=e.id in measured.backgrounds)
+        for e in design.elements
+    ]
+    screen.design = design.model_copy(update={"elements": elements})

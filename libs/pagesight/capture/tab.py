@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import io
-import json
 import os
 import shutil
 from collections.abc import AsyncIterator
@@ -14,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 from PIL import Image
 from playwright.async_api import Browser, CDPSession, Error, JSHandle, Page, Request, async_playwright
 from playwright.async_api import TimeoutError as LoadTimeout
+from pydantic import BaseModel
 
 from pagesight.browser import module_expression
 from pagesight.capture.plan import Viewport
@@ -52,6 +52,14 @@ async def open_browser() -> AsyncIterator[Browser]:
             yield browser
         finally:
             await browser.close()
+
+
+class Measured(BaseModel):
+    design: Design
+    stack: list[str]
+    """The ids from the bottom of the stack up."""
+    backgrounds: set[str]
+    """The elements whose picture is a CSS background, which may be a photograph, a texture or an ornament."""
 
 
 class Tab:
@@ -110,13 +118,10 @@ class Tab:
         await self._await_requests()
         return round(float(reached))
 
-    async def measure(self, *, photographed: bool) -> tuple[Design, list[str]]:
-        """The viewport's design, and its ids from the bottom of the stack up.
-
-        If each element will be `photographed`, the page's backdrop is one of them, and no picture is read here.
-        """
-        found = json.loads(await self._stage.evaluate("(stage, flag) => stage.measure(flag)", photographed))
-        return Design.model_validate(found["design"]), found["stack"]
+    async def measure(self, *, photographed: bool) -> Measured:
+        """If each element will be `photographed`, the page's backdrop is one of them, and no picture is read here."""
+        found = await self._stage.evaluate("(stage, flag) => stage.measure(flag)", photographed)
+        return Measured.model_validate_json(found)
 
     async def screenshot(self) -> Image.Image:
         return (await self._photograph()).convert("RGB")

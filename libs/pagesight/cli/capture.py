@@ -42,6 +42,8 @@ def capture(
     from pagesight.capture.dataset import DataSet
     from pagesight.capture.run import capture_pages
     from pagesight.capture.sources import find_sources
+    from pagesight.datasets.pages import SOURCES
+    from pagesight.store.folder import FolderStore
 
     plan = Plan(
         viewports=tuple(dict.fromkeys(map(Viewport.parse, viewport or ["1366x768"]))),
@@ -54,6 +56,8 @@ def capture(
     )
     sources = find_sources(target, split, pages)
     plan.check(sources)
+    if pages and not (out / SOURCES).exists():  # trainers credit each page from it
+        FolderStore(out).put(SOURCES, pages.read_bytes())
     outcomes: list[Outcome] = []
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())

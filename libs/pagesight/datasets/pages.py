@@ -12,6 +12,7 @@ from pagesight.design import Design
 from pagesight.errors import InvalidInput, from_validation
 
 FORMAT = 1
+SOURCES = "sources.tsv"  # where a data set's pages came from
 SUFFIXES = (".jsonl", ".jsonl.gz")
 
 

@@ -7,6 +7,7 @@ const LEAST_SHOWN = 0.8; // of a text or control that an edge cuts; less cannot 
 const COVERED = 0.95;
 const SAME_PLACE_IOU = 0.9;
 const OPAQUE_ALPHA = 0.97;
+const JPEG = /\.jpe?g\b|^data:image\/jpeg/i;
 const INSIDE_SLACK_PX = 2; // a line's box may stick out of its parent by rounding and leading
 
 const isSurface = (paint) => paint.label === "container" || paint.label === "image";
@@ -18,15 +19,12 @@ function isSizeable(paint) {
   return isSurface(paint) || areaOf(paint.rect) >= LEAST_SHOWN * areaOf(paint.whole);
 }
 
-/** A picture may have holes, so it hides only other pictures: the slides below it in a carousel. */
-function hides(top, under) {
-  const solid = fillOf(top)[3] >= OPAQUE_ALPHA && top.part !== "words";
-  const slide =
-    top.label === "image" &&
-    top.opacity >= OPAQUE_ALPHA &&
-    !top.url?.includes(".png") &&
-    !top.node.currentSrc?.includes(".png");
-  return (solid || slide) && shareInside(under.rect, top.rect) >= COVERED;
+/** Without reading pixels, a picture is known to have no holes only if it is a JPEG that covers its box. */
+function isOpaque(paint) {
+  if (paint.part === "words" || paint.opacity < OPAQUE_ALPHA) return false;
+  if (paint.fill[3] >= OPAQUE_ALPHA) return true;
+  if (paint.picture) return paint.node.naturalWidth > 0 && JPEG.test(paint.node.currentSrc);
+  return paint.covers && JPEG.test(paint.url);
 }
 
 function belongTogether(under, top) {
@@ -51,7 +49,7 @@ function merge(under, top) {
     );
     return { ...under, members, rect, whole: rect, lines, text: `${under.text} ${top.text}` };
   }
-  if (top.label !== "container") return { ...top, members };
+  if (top.label !== "container") return { ...top, members, fill: blend(top.fill, fillOf(under)) };
   if (under.label !== "container") return { ...under, members, tint: blend(fillOf(top), under.tint) };
   return { ...under, members, fill: blend(fillOf(top), fillOf(under)), opacity: 1, border: top.border ?? under.border };
 }
@@ -65,10 +63,10 @@ function holds(outer, { rect }) {
 /** The paints without those that are too small or covered, and with those in one place merged. */
 function distinct(paints) {
   const sizeable = paints.filter(isSizeable);
-  const covers = sizeable.map((paint, level) => ({ paint, level })).filter(({ paint }) => paint.label !== "text");
+  const covers = sizeable.map((paint, level) => ({ paint, level })).filter(({ paint }) => isOpaque(paint));
   const kept = [];
   sizeable.forEach((found, level) => {
-    if (covers.some((cover) => cover.level > level && hides(cover.paint, found))) return;
+    if (covers.some((cover) => cover.level > level && shareInside(found.rect, cover.paint.rect) >= COVERED)) return;
     const paint = { ...found, members: [found] };
     const twin = kept.findLastIndex((under) => belongTogether(under, paint));
     if (twin < 0) kept.push(paint);
@@ -89,14 +87,13 @@ function blendsIn(paint, below, canvasColour) {
 }
 
 /**
- * The paints that a visitor can tell apart, bottom first. Each has its `parent`, the smallest paint below it that
+ * The paints that a visitor can tell apart, bottom first. Each has its `parent`, the nearest paint below it that
  * contains it, or null; its `level` in the stack; and whether it `overlaps` a sibling.
  */
 export function simplify(paints, canvasColour, isCanvas) {
   const kept = [];
   for (const paint of distinct(paints).filter((paint) => !isCanvas(paint))) {
-    const around = kept.filter((below) => canHold(below) && holds(below, paint));
-    paint.parent = around.reduce((best, next) => (best && areaOf(best.rect) < areaOf(next.rect) ? best : next), null);
+    paint.parent = kept.findLast((below) => canHold(below) && holds(below, paint)) ?? null;
     if (!blendsIn(paint, kept, canvasColour)) kept.push(Object.assign(paint, { level: kept.length }));
   }
   for (const paint of kept) paint.overlaps = kept.some((other) => crosses(paint, other));

@@ -1,11 +1,12 @@
 // A layout's `structure` as CSS. Exact at the canvas's width; when narrower, spaces close up, then rows wrap.
-// Only inline properties are used, so the result follows the width of its container and not of the window.
+// Lengths are in container units, so the result follows the width of its container and not of the window.
 
-const FIXED_SPACE_PX = 16; // smaller spaces never shrink
-const RIGID_PX = 160; // nor do smaller elements
-const LONGEST_UNBROKEN_PX = 280; // a line of text this short fits any phone
+const FIXED_SPACE_PX = 16; // smaller spaces never shrink, and larger ones shrink to this
+const PHONE_PX = 400; // by this width they have
+const RIGID_PX = 160; // smaller elements never shrink
 const NARROWEST_COLUMN_PX = 200;
 const SHRINK_SHARE = 0.5; // how far a wide element or a space gives way before its row wraps
+const OVERLAY_SHARE = 0.7; // of the canvas's width
 const WRAPPED_GAP_PX = 12;
 const NO_SIDES = [0, 0, 0, 0];
 
@@ -13,28 +14,33 @@ export const px = (length) => `${Math.round(length * 100) / 100}px`;
 const flexKeyword = (word) => (word === "start" || word === "end" ? `flex-${word}` : word);
 const isRow = (node) => node.flow?.direction === "row";
 
+/** A box made larger by `outset`: top, right, bottom, left. */
+const grown = ({ x, y, width }, [top, right, , left]) => ({ x: x - left, y: y - top, width: width + left + right });
+
 export class FlexRules {
-  /** `isOneLine(node)` says whether a node is a text or button that has one line. */
-  constructor(structure, isOneLine) {
+  /** `isUnbroken(node)` says whether a node is a line of text that never wraps. */
+  constructor(structure, isUnbroken) {
     this.root = structure;
-    this.isOneLine = isOneLine;
+    this.isUnbroken = isUnbroken;
     this.spare = `max(0px, 50cqw - ${px(structure.box.width / 2)})`; // on each side of a wider container
     // In a plain column, what spans the canvas goes on spanning a wider container, and the rest is centred.
     this.bleeds = !isRow(structure) && !structure.flow?.padding[1] && !structure.flow?.padding[3];
   }
 
-  /** A horizontal space. The share is rounded up, so that at full width the pixels apply. */
-  space(length) {
-    const share = Math.ceil((length / this.root.box.width) * 10_000) / 100;
-    return length > FIXED_SPACE_PX ? `clamp(${FIXED_SPACE_PX}px, ${share}cqw, ${px(length)})` : px(length);
+  /** A length that is `full` at the canvas's width and falls evenly to `least` on a phone. */
+  fluid(full, least = FIXED_SPACE_PX) {
+    if (full <= least) return px(full);
+    const { width } = this.root.box;
+    const slope = (full - least) / Math.max(width - PHONE_PX, width / 2);
+    return `clamp(${px(least)}, ${px(full)} + ${slope.toFixed(5)} * (100cqw - ${px(width)}), ${px(full)})`;
   }
 
   /** How narrow a node can get before something in it has to wrap. */
   leastWidth(node) {
     const { width } = node.box;
-    if (width <= RIGID_PX || (this.isOneLine(node) && width <= LONGEST_UNBROKEN_PX)) return width;
+    if (width <= RIGID_PX || this.isUnbroken(node)) return width;
     if (!node.flow) return Math.min(width, Math.max(NARROWEST_COLUMN_PX, width * SHRINK_SHARE));
-    const space = (length) => (length > FIXED_SPACE_PX ? Math.max(FIXED_SPACE_PX, length * SHRINK_SHARE) : length);
+    const space = (length) => Math.min(length, Math.max(FIXED_SPACE_PX, length * SHRINK_SHARE));
     const across = (sides = NO_SIDES) => space(sides[1]) + space(sides[3]);
     const needs = node.children.map((child) => this.leastWidth(child) + across(child.margin));
     const gaps = space(node.flow.gap) * (needs.length - 1);
@@ -42,8 +48,29 @@ export class FlexRules {
     return Math.min(width, content + across(node.flow.padding));
   }
 
+  /** A node's children in flow and out of it, in the order that they take when all are in flow. */
+  childrenOf({ children = [], overlays = [], flow }) {
+    const axis = flow?.direction === "row" ? "x" : "y";
+    const all = [...children];
+    for (const overlay of overlays) {
+      const next = all.findIndex((child) => child.box[axis] > overlay.box[axis]);
+      all.splice(next < 0 ? all.length : next, 0, overlay);
+    }
+    return all;
+  }
+
+  /** When an overlay joins the flow, since what it overlaps has wrapped away from under it. A badge never does. */
+  joinsFlowWhen(node) {
+    return node.box.width > RIGID_PX && `@container (width < ${px(this.root.box.width * OVERLAY_SHARE)})`;
+  }
+
   spansCanvas(node, parent) {
     return parent === this.root && this.bleeds && node.box.width >= this.root.box.width;
+  }
+
+  /** A side's space, with its half of what a wider container has to spare if it is `centred`. */
+  side(length, centred) {
+    return centred ? `calc(${this.fluid(length)} + ${this.spare})` : this.fluid(length);
   }
 
   /** The rules by which a node lays out its children. */
@@ -52,52 +79,50 @@ export class FlexRules {
     if (!node.flow) return rules;
     const { direction, gap, padding, justify, align } = node.flow;
     const centred = node === this.root ? !this.bleeds : this.spansCanvas(node, parent);
-    const side = (length) => (centred ? `calc(${this.space(length)} + ${this.spare})` : this.space(length));
     return {
       ...rules,
       display: "flex",
       "flex-flow": direction === "row" ? "row wrap" : "column nowrap",
       "justify-content": flexKeyword(justify),
       "align-items": flexKeyword(align),
-      gap: direction === "row" ? `${WRAPPED_GAP_PX}px ${this.space(gap)}` : px(gap),
-      padding: `${px(padding[0])} ${side(padding[1])} ${px(padding[2])} ${side(padding[3])}`,
+      gap: direction === "row" ? `${WRAPPED_GAP_PX}px ${this.fluid(gap)}` : px(gap),
+      padding: `${px(padding[0])} ${this.side(padding[1], centred)} ${px(padding[2])} ${this.side(padding[3], centred)}`,
     };
   }
 
-  /** The rules that size a node and place it in its parent's flow. `trim` is the leading above and below a text. */
-  inFlow(node, parent, trim) {
-    const [top, right, bottom, left] = node.margin ?? NO_SIDES;
+  /** The rules that size a node and place it in its parent's flow. Its CSS box is larger by `outset`. */
+  inFlow(node, parent, outset = NO_SIDES) {
+    const [top, right, bottom, left] = (node.margin ?? NO_SIDES).map((length, side) => length - outset[side]);
     const spans = this.spansCanvas(node, parent);
-    const spare = parent === this.root && this.bleeds && !spans ? ` + ${this.spare}` : "";
-    // A narrow container leaves the same gutter on both sides of something that had room on both.
-    const room = Math.min(node.box.x - parent.box.x, parent.box.x + parent.box.width - node.box.x - node.box.width);
-    const gutter = isRow(parent) || parent.flow.padding[1] ? 0 : Math.max(0, Math.min(room, FIXED_SPACE_PX));
-    const taken = `max(${this.space(left)}, ${px(gutter)}) - max(${this.space(right)}, ${px(gutter)})`;
-    const side = (length) => (spare ? `calc(${this.space(length)}${spare})` : this.space(length));
-    const { width } = node.box;
-    const least = this.leastWidth(node);
-    // A row wraps by flex-basis, so that is the least width, and the item grows back to its full width.
-    const yields = isRow(parent) && least < width;
+    const centred = parent === this.root && this.bleeds && !spans;
+    const { width } = grown(node.box, outset);
+    const give = isRow(parent) ? node.box.width - this.leastWidth(node) : 0;
     return {
       position: "relative",
-      flex: yields ? `${Math.ceil(width - least)} 1 ${px(least)}` : "none",
+      // A row wraps by flex-basis, so that is the least width, and the item grows back to its full width.
+      flex: give > 0 ? `${Math.ceil(give)} 1 ${px(width - give)}` : "none",
       width: spans ? "100%" : px(width),
-      "max-width": spans ? "none" : `min(${px(width)}, 100% - ${taken})`,
-      margin: `${px(top - trim)} ${side(right)} ${px(bottom - trim)} ${side(left)}`,
+      "max-width": spans ? "none" : `min(${px(width)}, 100% - ${this.taken(node, parent, left, right)})`,
+      margin: `${px(top)} ${this.side(right, centred)} ${px(bottom)} ${this.side(left, centred)}`,
       "align-self": flexKeyword(node.align_self ?? "auto"),
     };
   }
 
-  /** The same for a node that overlaps on purpose. It keeps its relative place across its parent. */
-  overlaid(node, parent, trim) {
-    const { x, y, width } = node.box;
-    const room = parent.box.width - width;
-    const share = room > 0 ? (x - parent.box.x) / room : 0;
-    const fitted = `min(${px(width)}, 100%)`;
-    const within = share >= 0 && share <= 1 && room > 0;
-    const near =
-      x < parent.box.x || room <= 0 ? px(x - parent.box.x) : `100% - ${fitted} + ${px(x - parent.box.x - room)}`;
-    const left = within ? `calc((100% - ${fitted}) * ${share.toFixed(5)})` : `calc(${near})`;
-    return { position: "absolute", left, top: px(y - parent.box.y - trim), width: fitted, margin: "0" };
+  /** The width that a narrow parent keeps free: the margins, or a gutter where alignment gave room on both sides. */
+  taken({ box }, parent, left, right) {
+    const room = Math.min(box.x - parent.box.x, parent.box.x + parent.box.width - box.x - box.width);
+    const gutter = !isRow(parent) && !parent.flow.padding[1] && !parent.flow.padding[3] && room > FIXED_SPACE_PX;
+    const side = (length) => this.fluid(gutter ? Math.max(length, FIXED_SPACE_PX) : length);
+    return `(${side(left)} + ${side(right)})`;
+  }
+
+  /** As `inFlow`, for a node that overlaps on purpose. It keeps its share of the room beside it, or its overhang. */
+  overlaid(node, parent, outset = NO_SIDES) {
+    const { x, y, width } = grown(node.box, outset);
+    const [before, room] = [x - parent.box.x, parent.box.width - width];
+    const share = room > 0 ? Math.min(1, Math.max(0, before / room)) : 0;
+    const fitted = `min(${px(width)}, ${Math.max(100, (100 * width) / parent.box.width).toFixed(3)}%)`;
+    const left = `calc((100% - ${fitted}) * ${share.toFixed(5)} + ${px(before - share * room)})`;
+    return { position: "absolute", left, top: px(y - parent.box.y), width: fitted, "max-width": "none", margin: "0" };
   }
 }

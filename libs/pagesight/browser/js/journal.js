@@ -8,8 +8,8 @@ const LOOKS = `color background-color background-image background-size backgroun
   display opacity visibility direction`.split(/\s+/);
 const PSEUDO_LOOKS = [...LOOKS, ...["content", "position", "inset", "width", "height", "margin", "z-index"]];
 const PSEUDOS = ["::before", "::after"];
-const PSEUDO_MARK = "data-pagesight-look";
-let pseudoMarks = 0;
+const RULE_MARK = "data-pagesight-look";
+let ruleMarks = 0;
 
 const lookOf = (style, properties) => new Map(properties.map((name) => [name, style.getPropertyValue(name)]));
 const changesFrom = (look, style) => [...look].filter(([name, value]) => style.getPropertyValue(name) !== value);
@@ -77,10 +77,15 @@ export class Journal {
     const stretched = look.get("position") === "absolute" && style.position === "absolute";
     const changes = changesFrom(look, style).filter(([name]) => !(stretched && /^(inset|width|height)$/.test(name)));
     if (!changes.some(([name]) => !/^(width|height)$/.test(name))) return;
-    if (!node.hasAttribute(PSEUDO_MARK)) this.setAttribute(node, PSEUDO_MARK, ++pseudoMarks);
-    const rule =
-      this.#sheet.cssRules[this.#sheet.insertRule(`[${PSEUDO_MARK}="${node.getAttribute(PSEUDO_MARK)}"]${pseudo} {}`)];
-    for (const [name, value] of changes) rule.style.setProperty(name, value, "important");
+    this.addRule(node, Object.fromEntries(changes), { pseudo });
+  }
+
+  /** What a style attribute cannot say: a rule for a node's `pseudo`-element, or one under a `condition`. */
+  addRule(node, rules, { pseudo = "", condition = "@media all" }) {
+    if (!node.hasAttribute(RULE_MARK)) this.setAttribute(node, RULE_MARK, ++ruleMarks);
+    const selector = `[${RULE_MARK}="${node.getAttribute(RULE_MARK)}"]${pseudo}`;
+    const [rule] = this.#sheet.cssRules[this.#sheet.insertRule(`${condition} { ${selector} {} }`)].cssRules;
+    for (const [name, value] of Object.entries(rules)) rule.style.setProperty(name, value, "important");
   }
 
   /** Puts every node back where it was, as it was. */

@@ -21,7 +21,7 @@ export function drawnChildren(node) {
   return assigned.length ? assigned : [...(node.shadowRoot ?? node).childNodes];
 }
 
-/** A node's own box as {fill, url, tint, border, radius, textured}, or null if it paints none. A lone rule is not a box. */
+/** A node's own box as {fill, url, covers, tint, border, radius, textured}, or null if it paints none. A lone rule is not a box. */
 export function surfaceOf(style, rect) {
   if (style.backgroundClip === "text") return null;
   const layers = style.backgroundImage;
@@ -32,7 +32,8 @@ export function surfaceOf(style, rect) {
   const border = sides.length < 3 ? ringOf(style) : borderAt(style, sides[0]);
   if (!url && !border && fill[3] < FAINT_ALPHA && style.boxShadow === "none") return null;
   const textured = layers !== "none" || style.boxShadow !== "none" || sides.length > 0;
-  return { fill, url, border, textured, tint: url ? gradient : CLEAR, radius: radiusOf(style, rect) };
+  const covers = style.backgroundSize.endsWith("cover");
+  return { fill, url, covers, border, textured, tint: url ? gradient : CLEAR, radius: radiusOf(style, rect) };
 }
 
 const borderAt = (style, side) => ({
@@ -66,12 +67,12 @@ export function isButton(node, rect, surface) {
   return control && !node.querySelector("a, button, input, img");
 }
 
-/** The computed styles of a node's ::before and ::after, where they are drawn. */
+/** The computed styles of a node's ::before and ::after; null for one that is not drawn. */
 export function pseudoStyles(node) {
   const drawn = (style) =>
     style.content !== "none" && style.display !== "none" && style.visibility === "visible" && +style.opacity > 0;
-  return [styleOf(node, "::before"), styleOf(node, "::after")].filter(drawn);
+  return ["::before", "::after"].map((pseudo) => styleOf(node, pseudo)).map((style) => (drawn(style) ? style : null));
 }
 
 /** Whether a pseudo-element shows characters, as those of icon fonts do. */
-export const showsGlyph = (style) => /^"\s*[^\s"]|^url/.test(style.content) && parseFloat(style.fontSize) > 0;
+export const showsGlyph = (style) => style && /^"\s*[^\s"]|^url/.test(style.content) && parseFloat(style.fontSize) > 0;

@@ -135,8 +135,8 @@ async function addPictures(elements, paints, store) {
       return [{ id: element.id, url: addressOf(paint) || null, reason: error.message }];
     }
     // A fill is drawn under an image, so it is clear where it could show through.
-    const alpha = store && picture.colour[3] < 1 ? 0 : 1;
-    if (picture.colour[3]) element.color = hexOf([...picture.colour.slice(0, 3), alpha]);
+    const alpha = store ? Math.floor(picture.colour[3]) : Math.ceil(picture.colour[3]);
+    element.color = hexOf([...picture.colour.slice(0, 3), alpha]);
     if (store) element.image = await store(picture);
     return [];
   };

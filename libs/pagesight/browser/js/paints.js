@@ -2,7 +2,7 @@
 //
 // A paint is {label, node, part, rect, whole, opacity, ...}. `rect` is what clipping leaves of `whole`. `part` says
 // how much of the node it stands for: "box" (its fill and border), "words" (the `run` of children) or "all".
-import { CLEAR, faded } from "./colours.js";
+import { CLEAR } from "./colours.js";
 import { isButton, isField, isPicture, pseudoStyles, radiusOf, showsGlyph, styleOf, surfaceOf } from "./looks.js";
 import { EVERYWHERE, areaOf, overlapOf, rectAt, rectOf } from "./rects.js";
 import { controlText, gatherRuns, readText, typeOf } from "./texts.js";
@@ -19,7 +19,7 @@ const [BLOCKS, INLINES, POSITIONED] = [0, 1, 2];
 export function findPaints(root, region, ignore) {
   const walk = { region, ignore, paints: [], count: 0 };
   const frame = rectOf(root.getBoundingClientRect());
-  const clips = { clip: EVERYWHERE, frameClip: EVERYWHERE, frame };
+  const clips = { mask: EVERYWHERE, clip: EVERYWHERE, frameClip: EVERYWHERE, frame };
   const state = { ...clips, opacity: 1, key: [], context: [], layer: [], phase: BLOCKS };
   for (const pseudo of pseudoStyles(root)) addBackdrop(root, pseudo, frame, state, walk);
   visitChildren(root, state, walk);
@@ -49,20 +49,22 @@ function visit(node, outer, walk) {
   if (complete) return;
   const framing = style.position !== "static" || style.transform !== "none";
   const pseudos = shows ? pseudoStyles(node) : [];
-  for (const pseudo of pseudos) addBackdrop(node, pseudo, framing ? whole : state.frame, state, walk);
+  const frame = framing ? whole : state.frame;
+  addBackdrop(node, pseudos[0], frame, state, walk);
   const clip = clipInside(node, style, whole, state.clip);
   const painted = walk.paints.length;
-  visitChildren(node, { ...state, clip, ...(framing && { frame: whole, frameClip: clip }) }, walk);
+  visitChildren(node, { ...state, clip, ...(framing && { frame, frameClip: clip }) }, walk);
   const glyph = walk.paints.length === painted && pseudos.find(showsGlyph);
+  addBackdrop(node, pseudos[1], frame, state, walk);
   if (glyph) addPaint({ label: "graphic", node, whole, part: "words", run: [], type: typeOf(glyph) }, state, walk);
 }
 
 /** A node's opacity, clip and place in the painting order (CSS 2.1, appendix E), given its parent's. */
 function enter(node, style, whole, outer, walk) {
   const { position, zIndex, display } = style;
-  let clip = { absolute: outer.frameClip, fixed: EVERYWHERE }[position] ?? outer.clip;
-  if (/^rect\(\d+px, [01]px/.test(style.clip) || style.clipPath === "inset(50%)") clip = rectAt(0, 0, 0, 0);
-  const state = { ...outer, clip, opacity: outer.opacity * style.opacity };
+  const mask = overlapOf(outer.mask, maskOf(style, whole));
+  const clip = overlapOf(mask, { absolute: outer.frameClip, fixed: EVERYWHERE }[position] ?? outer.clip);
+  const state = { ...outer, mask, clip, opacity: outer.opacity * style.opacity };
   const isolated = style.opacity < 1 || style.transform !== "none" || position === "fixed" || position === "sticky";
   if (position === "static" && !isolated) {
     if (display.startsWith("inline") || style.float !== "none" || isPicture(node)) state.phase = INLINES;
@@ -70,6 +72,21 @@ function enter(node, style, whole, outer, walk) {
   }
   const key = [...outer.context, +zIndex || 0, POSITIONED, walk.count++];
   return { ...state, key, layer: key, phase: BLOCKS, context: isolated || zIndex !== "auto" ? key : outer.context };
+}
+
+/** What `clip` and `clip-path` leave. Unlike `overflow`, they hold every descendant: parallax scripts rely on it. */
+function maskOf(style, whole) {
+  if (style.clipPath === "inset(50%)") return rectAt(0, 0, 0, 0);
+  if (style.clipPath !== "none") return whole;
+  if (!style.clip.startsWith("rect") || !["absolute", "fixed"].includes(style.position)) return EVERYWHERE;
+  const [top, right, bottom, left] = style.clip.slice("rect(".length).split(",").map(parseFloat);
+  const edge = (offset, from, auto) => (Number.isNaN(offset) ? auto : from + offset);
+  return {
+    left: edge(left, whole.left, whole.left),
+    top: edge(top, whole.top, whole.top),
+    right: edge(right, whole.left, whole.right),
+    bottom: edge(bottom, whole.top, whole.bottom),
+  };
 }
 
 function clipInside(node, style, whole, clip) {
@@ -109,16 +126,16 @@ function addOwnPaints(node, style, whole, state, walk) {
 /** A ::before or ::after that is stretched over its frame, as tints on photographs are. */
 function addBackdrop(node, style, around, state, walk) {
   const view = node.ownerDocument.defaultView;
-  const frame = { absolute: around, fixed: rectAt(0, 0, view.innerWidth, view.innerHeight) }[style.position];
+  const frame = { absolute: around, fixed: rectAt(0, 0, view.innerWidth, view.innerHeight) }[style?.position];
   if (!frame || style.transform !== "none") return;
   const [left, top, width, height] = [style.left, style.top, style.width, style.height].map(parseFloat);
   const whole = rectAt(frame.left + left, frame.top + top, width, height);
   const surface = areaOf(whole) >= BACKDROP_SHARE * areaOf(frame) && surfaceOf(style, whole);
   if (!surface) return;
-  const key = [...(state.layer === state.key ? state.key : state.context), Math.min(0, +style.zIndex || 0), BLOCKS, -1];
-  const paint = { ...surface, label: surface.url ? pictureLabel(whole) : "container", node, whole, part: "box", style };
-  const under = compareKeys(key, state.key) < 0 ? [...state.key, 0] : key;
-  addPaint({ ...paint, fill: faded(surface.fill, style.opacity), key: under }, state, walk);
+  const key = [...state.context, +style.zIndex || 0, POSITIONED, walk.count++];
+  const label = surface.url ? pictureLabel(whole) : "container";
+  const opacity = state.opacity * style.opacity;
+  addPaint({ ...surface, label, node, whole, part: "box", style }, { ...state, key, opacity }, walk);
 }
 
 function addText(node, run, state, walk) {

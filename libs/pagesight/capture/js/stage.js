@@ -60,7 +60,7 @@
       return window.scrollY;
     },
 
-    /** The viewport's design and its ids from the bottom of the stack up, as JSON. */
+    /** The viewport as the JSON of tab.py's `Measured`. */
     async measure(photographed) {
       const measured = await pagesight.measure(document, {
         screen: true,
@@ -69,7 +69,8 @@
       });
       paints = measured.paints;
       const stack = [...paints].sort(([, a], [, b]) => a.level - b.level).map(([id]) => id);
-      return JSON.stringify({ design: measured.design, stack });
+      const backgrounds = stack.filter((id) => paints.get(id).url && !paints.get(id).picture);
+      return JSON.stringify({ design: measured.design, stack, backgrounds });
     },
 
     /** Shows only these elements, on a clear page. */
