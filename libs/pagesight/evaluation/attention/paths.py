@@ -19,6 +19,7 @@ from pagesight.training.eyetracking import Page
 from pagesight.training.eyetracking.page import read_screen
 
 DIMENSIONS = ("Shape", "Direction", "Length", "Position", "Duration")
+FIXATION = np.dtype([("start_x", float), ("start_y", float), ("duration", float)])  # as multimatch-gaze names them
 FEWEST = 3  # fixations that MultiMatch needs
 OPENING = 8  # fixations, about two seconds, whose order is compared
 
@@ -27,10 +28,7 @@ PathMethod = Callable[[Page], Sequence[Array]]
 
 def multimatch(one: Array, other: Array, size: tuple[int, int]) -> Array:
     """The five similarities of Jarodzka et al. 2010, from 0 to 1. Duration is NaN unless both paths have them."""
-    records = [
-        np.rec.fromarrays(np.nan_to_num(path, nan=1).T, names=["start_x", "start_y", "duration"])
-        for path in (one, other)
-    ]
+    records = [np.rec.fromarrays(np.nan_to_num(path, nan=1).T, dtype=FIXATION) for path in (one, other)]
     scores = np.array(docomparison(*records, screensize=list(size)), float)
     return np.append(scores[:4], np.nan if np.isnan([*one[:, 2], *other[:, 2]]).any() else scores[4])
 

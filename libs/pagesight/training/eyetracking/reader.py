@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
+from unicodedata import normalize
 
 import numpy as np
 from pydantic import BaseModel, ValidationError
@@ -56,8 +57,8 @@ def read_recordings(folder: Path) -> Recordings:
         pooled[row.text("page")].append(fixation)
     images: dict[str, list[Path]] = defaultdict(list)
     for file in image_files(folder / "images"):
-        images[file.stem].append(file)
-        images[file.name].append(file)
+        for name in (file.stem, file.name):
+            images[normalize("NFC", name)].append(file)
     pages = [_page(row, images[name], list(paths[name].values()), pooled[name]) for name, row in rows.items()]
     _check_durations(folder, pages)
     about = _about(folder)

@@ -7,12 +7,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from pagesight.errors import InvalidInput
 
 DELIMITERS = ",;\t|"
 NO_VALUE = {"", "na", "n/a", "nan", "null", "none", "-", "#n/a"}
-THOUSANDS_OR_DECIMAL = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+THOUSANDS_OR_DECIMAL = re.compile(r"-?[1-9][.,]\d{3}")  # no pixel or duration reaches ten thousand
+DECIMAL = re.compile(r"-?\d+([.,])\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,8 @@ class Row:
     file: Path
     line: int
     cells: dict[str, str]
+    decimal_marks: frozenset[str] = frozenset()
+    """Those that the file is seen to use."""
 
     def error(self, problem: str, fix: str) -> InvalidInput:
         return InvalidInput(f"{self.file}, line {self.line}: {problem}.", code="bad_recordings", fix=fix)
@@ -35,8 +39,8 @@ class Row:
         cell = self.cells.get(column, "")
         if cell.lower() in NO_VALUE:
             return math.nan
-        if "," in cell and THOUSANDS_OR_DECIMAL.fullmatch(cell):
-            raise self.error(f"{column} {cell!r} may have a thousands or a decimal comma", "Write 1234 or 1.234.")
+        if THOUSANDS_OR_DECIMAL.fullmatch(cell) and self.decimal_marks != {cell[-4]}:
+            raise self.error(f"{column} {cell!r} may have a thousands or a decimal mark", "Write 1234 or 1.2340.")
         try:
             value = float(cell.replace(",", "."))
         except ValueError:
@@ -49,7 +53,7 @@ class Row:
 def read_table(file: Path, required: Sequence[str]) -> Iterator[Row]:
     """The rows under the first line that names all `required` columns. Blank rows are skipped."""
     try:
-        lines = io.StringIO(file.read_text(encoding="utf-8-sig")).readlines()
+        lines = io.StringIO(normalize("NFC", file.read_text(encoding="utf-8-sig"))).readlines()
     except OSError as error:
         raise InvalidInput(f"{file} cannot be read: {error.strerror}.", code="bad_recordings") from None
     except UnicodeDecodeError:
@@ -63,9 +67,12 @@ def read_table(file: Path, required: Sequence[str]) -> Iterator[Row]:
 def _rows(file: Path, lines: Sequence[str], required: Sequence[str]) -> Iterator[Row]:
     first, delimiter, columns = _header(file, lines, required)
     reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True)
-    for record in reader:
-        cells = [cell.strip() for cell in record]
-        row = Row(file, first + reader.line_num, dict(zip(columns, [*cells, *[""] * len(columns)], strict=False)))
+    records = [(first + reader.line_num, [cell.strip() for cell in record]) for record in reader]
+    decimals = (DECIMAL.fullmatch(cell) for _, cells in records for cell in cells if not cell.isdigit())
+    marks = frozenset(found[1] for found in decimals if found and not THOUSANDS_OR_DECIMAL.fullmatch(found[0]))
+    for line, cells in records:
+        named = dict(zip(columns, [*cells, *[""] * len(columns)], strict=False))
+        row = Row(file, line, named, marks or frozenset("." if delimiter == "," else ""))
         if any(cells[len(columns) :]):
             raise row.error("there are more cells than columns", f"Quote the cells that contain {delimiter!r}.")
         if any(cells) and _names(cells) != columns:  # joined exports repeat the header

@@ -19,7 +19,7 @@ from pagesight.training.gaze.recipes import Recipe
 from pagesight.training.loop import Stateful, epochs
 from pagesight.training.saliency.losses import adversarial as cross_entropy
 from pagesight.training.vision.encoders import Pretrained
-from pagesight.training.vision.fitting import batches, descend, mean_loss, mixed_precision
+from pagesight.training.vision.fitting import SAVE_EVERY, batches, descend, mean_loss, mixed_precision
 
 NOISY_COPIES = 4  # of each page, encoded once: the frozen encoder is most of the cost
 CLIP = 0.01  # the critic's weights stay within it (Arjovsky et al. 2017)
@@ -42,7 +42,8 @@ class PathGanTrainer:
     @torch.no_grad()
     def _encode(self) -> Tensor:
         noisy = (part + PIXEL_NOISE * torch.randn(part.shape, device=self.device) for part in self.thumbnails.split(16))
-        return torch.cat([self.encoder(part) for part in noisy])
+        with mixed_precision(self.device):
+            return torch.cat([self.encoder(part).float() for part in noisy])
 
     def run(self, adversarial: bool, checkpoint: Path, seed: int, description: str) -> None:
         """Each batch updates one network, in turns."""
@@ -54,7 +55,7 @@ class PathGanTrainer:
         state: dict[str, Stateful] = {"generator": self.generator, "optimiser": ours}
         state |= {"discriminator": self.discriminator, "its optimiser": theirs} if adversarial else {}
         per_epoch = math.ceil(len(self.nodes) / recipe.batch)
-        for epoch in epochs(count, state, checkpoint, seed, description, every=10):
+        for epoch in epochs(count, state, checkpoint, seed, description, SAVE_EVERY[self.device.type]):
             losses = []
             for turn, indices in enumerate(
                 batches(epoch, len(self.nodes), recipe.batch, self.device), epoch.index * per_epoch

@@ -10,12 +10,11 @@ from torch.nn import functional
 from pagesight.attention.saliency import GENERATOR, GRID
 from pagesight.models import Model
 from pagesight.training.export import load_weights, to_onnx
-from pagesight.training.vision.encoders import Encoder, Pretrained, as_images, resize
+from pagesight.training.vision.encoders import FINEST_STRIDE, Encoder, Pretrained, as_images, resize
 from pagesight.training.vision.network import PageNetwork
 from pagesight.training.vision.vgg import GROUPS, VGG16, Vgg16, stack
 
 PAPER_SIZE = (256, 192)
-FINEST_STRIDE = 8
 FLOOR = 1e-9  # keeps every cell's probability positive, since zero marks a bar
 
 

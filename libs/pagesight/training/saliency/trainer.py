@@ -14,7 +14,7 @@ from pagesight.training.saliency import losses
 from pagesight.training.saliency.examples import Distillation, Examples
 from pagesight.training.saliency.networks import Discriminator, Generator
 from pagesight.training.saliency.recipes import Recipe
-from pagesight.training.vision.fitting import adamw, batches, descend, mean_loss, mixed_precision, warmed_up
+from pagesight.training.vision.fitting import SAVE_EVERY, adamw, batches, descend, mean_loss, mixed_precision, warmed_up
 from pagesight.training.vision.vgg import GROUPS, Vgg16
 
 TAUGHT_PER_RECORDED = 5  # pages labelled by teachers for each recorded page, which would otherwise be learnt by heart
@@ -22,7 +22,6 @@ ENCODER_SHARE = {False: 0.5, True: 0.04}  # of the rate, by whether the encoder 
 ADVERSARIAL_SHARE = 0.02  # of the rate: the light generator is only polished in the second stage
 DISCRIMINATOR_RATE = 2e-4
 FIRST_ACCUMULATOR = 1e-6  # from zero, AdaGrad's first step moves every weight by the whole rate and saturates the map
-CHECKPOINTS_PER_STAGE = 4
 
 
 @dataclass
@@ -58,7 +57,7 @@ class Trainer:
             schedule.step()
             return loss
 
-        for epoch in epochs(count, state, checkpoint, seed, description, math.ceil(count / CHECKPOINTS_PER_STAGE)):
+        for epoch in epochs(count, state, checkpoint, seed, description, SAVE_EVERY[self.device.type]):
             self.generator.train()
             if recipe.frozen_groups == len(GROUPS):
                 self.generator.encoder.eval()

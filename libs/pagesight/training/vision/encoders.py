@@ -1,5 +1,7 @@
 """Image encoders that give features at three scales. timm is imported only where a public one is built."""
 
+import math
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from pagesight.errors import InvalidInput
 
 TINY = "tiny"
 """A few convolutions with no public weights, for smoke tests: it needs neither timm nor a download."""
+FINEST_STRIDE = 8  # pixels to a cell of the finest features that are used
 LARGE = 8_000_000  # parameters; such an encoder gets a wider network over it and a gentler learning rate
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
@@ -81,6 +84,20 @@ class Encoder(nn.Module):
     @property
     def is_large(self) -> bool:
         return sum(parameter.numel() for parameter in self.parameters()) > LARGE
+
+    @torch.no_grad()
+    def freeze_costly_layers(self) -> None:
+        """Depthwise filters and the layers finer than `FINEST_STRIDE`: on a CPU, half of the time of training."""
+
+        def visit(layer: nn.Module, _: object, output: Tensor) -> None:
+            if getattr(layer, "groups", 1) > 1 or output.shape[2] > math.ceil(self.shape[0] / FINEST_STRIDE):
+                layer.requires_grad_(False)
+
+        layers = (layer for layer in self.modules() if isinstance(layer, nn.Conv2d | nn.BatchNorm2d))
+        with ExitStack() as hooks:
+            for layer in layers:
+                hooks.enter_context(layer.register_forward_hook(visit))
+            self.eval()(torch.zeros(1, 3, *self.shape))
 
     def forward(self, images: Tensor) -> list[Tensor]:
         return list(self.body(self.standardise(resize(images, self.shape))))

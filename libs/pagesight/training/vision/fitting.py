@@ -11,10 +11,12 @@ from torch import Tensor, nn
 
 from pagesight.errors import BadModel
 from pagesight.training.loop import Epoch
+from pagesight.training.vision.encoders import Encoder
 
 WARM_UP = 0.05  # of the steps
 WEIGHT_DECAY = 0.05
 LARGEST_GRADIENT = 2.0
+SAVE_EVERY = {"cpu": 1, "cuda": 5}  # epochs: on a GPU, a large model takes as long to save as to train for one
 CHECKPOINTS = "checkpoints"  # the folder, inside a model's, that holds them
 
 
@@ -25,13 +27,9 @@ def mixed_precision(device: torch.device) -> AbstractContextManager[Any]:
 
 
 def adamw(module: nn.Module, encoder: nn.Module, rate: float, encoder_share: float) -> torch.optim.Optimizer:
-    """AdamW in which the pretrained `encoder` moves at only a share of the rate.
-
-    On a CPU its depthwise filters stay as they are: their gradients would take half of the time.
-    """
-    for layer in encoder.modules():
-        if isinstance(layer, nn.Conv2d) and layer.groups > 1 and layer.weight.is_cpu:
-            layer.weight.requires_grad_(False)
+    """AdamW in which the pretrained `encoder` moves at only a share of the rate."""
+    if isinstance(encoder, Encoder) and next(encoder.parameters()).is_cpu:
+        encoder.freeze_costly_layers()
     slow = set(encoder.parameters())
     groups = [
         {"params": [parameter for parameter in module.parameters() if parameter not in slow], "lr": rate},

@@ -56,4 +56,6 @@ class PageNetwork(nn.Module):
 
 
 def _attention_layer(width: int) -> nn.Module:
-    return nn.TransformerEncoderLayer(width, HEADS, 2 * width, DROPOUT, batch_first=True, norm_first=True)
+    layer = nn.TransformerEncoderLayer(width, HEADS, 2 * width, DROPOUT, batch_first=True, norm_first=True)
+    layer.self_attn.dropout = 0  # it would rule out the fused kernel
+    return layer

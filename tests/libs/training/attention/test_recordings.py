@@ -31,6 +31,7 @@ def read(tmp_path):
         PATHS.replace("\n", "\r"),
         "sep=;\n" + PATHS.replace(",", ";").replace("10.5", "10,5"),
         PATHS.replace(",", "\t"),
+        PATHS.replace(",", ";").replace("10.5", "10,500"),
         "Study 7\n\n" + PATHS.replace("\n", "\n,,,,\n"),
         PATHS.replace("page,viewer,x,y,duration_ms", '"Page", "Viewer", X ,Y,Duration ms'),
         PATHS.replace("700,\n", "700,NA\n" + PATHS.splitlines()[0] + "\n"),
@@ -49,7 +50,8 @@ def test_a_table_reads_the_same_however_it_was_saved(read, saved):
     ("files", "cause"),
     [
         ({"paths": PATHS.replace("30,40", "30px,40")}, "line 4: x '30px' is not a number"),
-        ({"paths": PATHS.replace("900", '"1,100"')}, "thousands or a decimal comma"),
+        ({"paths": PATHS.replace("900", '"1,100"')}, "thousands or a decimal mark"),
+        ({"paths": PATHS.replace(",", ";").replace("10.5", "10,5").replace("900", "1.100")}, "'1.100' may have"),
         ({"paths": PATHS.replace("10.5", "10,5")}, "line 2: there are more cells"),
         ({"paths": PATHS.replace("home,bo", "hom,bo")}, "'hom' is not in pages.csv"),
         ({"paths": PATHS.replace("180", "0.18").replace("220", "0.22")}, "median duration_ms"),
