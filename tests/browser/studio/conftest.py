@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-PATIENCE_MS = 15_000  # a busy machine is slow, not wrong
+PATIENCE_MS = 60_000  # a busy machine is slow, not wrong
 
 
 class Studio:

@@ -120,5 +120,5 @@ def test_copied_curl_commands_run_and_their_text_is_not_expanded(studio, tmp_pat
     assert run_copied().startswith(b"<svg")
     studio.field("Call").select_option("POST /v1/layouts (tidy)")
     assert wording in [element.get("text") for element in json.loads(run_copied())["layouts"][0]["elements"]]
-    studio.field("Call").select_option("POST /v1/analyses")
+    studio.field("Call").select_option("POST /v1/analyses?viewers=96")
     assert len(json.loads(run_copied())["elements"]) == 26

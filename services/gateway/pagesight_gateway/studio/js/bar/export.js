@@ -1,6 +1,7 @@
 // Saving the design as a file.
 
 import { post, postDesigns } from "../api/client.js";
+import { ANALYSES } from "../attention.js";
 import { state } from "../model/store.js";
 import { h } from "../ui/dom.js";
 import { reporting } from "../ui/messages.js";
@@ -9,7 +10,7 @@ import { menu } from "../ui/overlays.js";
 const DOWNLOAD_MS = 60_000; // how long the browser has to start reading the file
 
 const exported = (format) => async (design) => (await post("exports", { design, format }, { name: format })).blob();
-const report = async (design) => (await postDesigns("analyses?format=html", [design])).blob();
+const report = async (design) => (await postDesigns(`${ANALYSES}&format=html`, [design])).blob();
 const json = (design) => new Blob([`${JSON.stringify(design, null, 2)}\n`]);
 
 const FORMATS = [

@@ -58,7 +58,9 @@ export function renumbered(design) {
   return { ...design, elements };
 }
 
-export const nameOf = (element) => (element.text?.trim() || element.alt || element.id).slice(0, LONGEST_NAME);
+/** What to call an element. An import from Figma keeps the layer's name in `meta`. */
+export const nameOf = ({ text, alt, meta, id }) =>
+  String(text?.trim() || alt || meta?.name || id).slice(0, LONGEST_NAME);
 
 export function unusedName(stem, taken) {
   let number = 1;

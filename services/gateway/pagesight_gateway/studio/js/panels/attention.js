@@ -31,7 +31,8 @@ export function attentionPanel() {
     const { analysis, problem, design } = state.attention ?? {};
     if (problem) return fill(host, section("Attention", problemNote(problem, retryAll)));
     if (!analysis) return fill(host, section("Attention", h("p.hint", "Predicting where visitors will look…")));
-    const more = analysis.findings.length - FIRST_FINDINGS;
+    const findings = analysis.findings.filter(({ elements }) => !elements.includes(SCREENSHOT));
+    const more = findings.length - FIRST_FINDINGS;
     fill(
       host,
       h(
@@ -41,7 +42,7 @@ export function attentionPanel() {
       ),
       section(
         "Findings",
-        findingList(analysis.findings.slice(0, unfolded ? undefined : FIRST_FINDINGS)),
+        findingList(findings.slice(0, unfolded ? undefined : FIRST_FINDINGS)),
         more > 0 &&
           h(
             "button.link",
@@ -49,7 +50,14 @@ export function attentionPanel() {
             unfolded ? "Show fewer" : `Show ${more} more`,
           ),
       ),
-      section("Elements", table(design, analysis, sortedBy, sortBy)),
+      section(
+        "Elements",
+        table(design, analysis, sortedBy, sortBy),
+        h(
+          "p.hint",
+          `Seen is within 3 s. Seen and First come from ${analysis.viewers} simulated viewers, so small changes may be chance.`,
+        ),
+      ),
     );
   }
 
@@ -83,10 +91,13 @@ export function findingList(findings) {
 export const isListed = (design, id) =>
   id !== SCREENSHOT && (find(design, id).label !== "container" || !childrenOf(design, id).length);
 
-function table(design, { elements }, sortedBy, sortBy) {
+function table(design, { elements, screens }, sortedBy, sortBy) {
   const direction = COLUMNS[sortedBy][3];
+  const screenOf = (row) => row.screen ?? screens.length;
   const rank = (row) => direction * (row[sortedBy] ?? Number.MAX_SAFE_INTEGER);
-  const rows = elements.filter(({ id }) => isListed(design, id)).sort((a, b) => rank(a) - rank(b));
+  const rows = elements
+    .filter(({ id }) => isListed(design, id))
+    .sort((a, b) => screenOf(a) - screenOf(b) || rank(a) - rank(b));
   if (!rows.length) return h("p.hint", "Add a container over any part of the page to measure the attention on it.");
   const largest = Math.max(...rows.map((row) => row.attention_share)) || 1;
   const heading = ([column, [name, title]]) =>
@@ -114,6 +125,12 @@ function table(design, { elements }, sortedBy, sortBy) {
   return h(
     "table.figures",
     h("thead", h("tr", h("th", { scope: "col" }, "Element"), Object.entries(COLUMNS).map(heading))),
-    h("tbody", rows.map(line)),
+    // Shares are of one screen's attention, so rows of different screens are not ranked together.
+    [...Map.groupBy(rows, screenOf)].map(([screen, group]) => {
+      const title = screen < screens.length ? `Screen ${screen + 1}` : "Off the page";
+      const divider =
+        (screen > 0 || screens.length > 1) && h("tr.screen", h("th", { scope: "rowgroup", colSpan: 4 }, title));
+      return h("tbody", divider, group.map(line));
+    }),
   );
 }

@@ -1,6 +1,7 @@
 // The strip under the canvas: tidy, nearby and fresh layouts, asked for again after every edit.
 
 import { latestOnly } from "../api/client.js";
+import { afterAttention } from "../attention.js";
 import { askForLayouts, sameArrangement } from "../model/layouts.js";
 import { edit, set, state, watch } from "../model/store.js";
 import { isArea } from "../model/tree.js";
@@ -8,7 +9,6 @@ import { button, fill, h } from "../ui/dom.js";
 import { problemNote, retryAll, toast } from "../ui/messages.js";
 import { hidePreview, layoutCard } from "./cards.js";
 
-const PAUSE_MS = 60; // lets a burst of edits pass, and gives the heatmap a head start
 const CARD = { width: 132, height: 84 };
 const KINDS = {
   tidy: {
@@ -60,7 +60,7 @@ export function mountSuggestions(host) {
 function suggestionGroup(name, { title, hint, none, options }) {
   const cards = h("div.cards");
   const node = h("div.kind", { role: "group", "aria-label": title }, h("h3", { title: hint }, title), cards);
-  const run = latestOnly(PAUSE_MS);
+  const run = latestOnly();
 
   function show(...content) {
     if (cards.matches(":hover, :focus-within")) hidePreview();
@@ -77,6 +77,8 @@ function suggestionGroup(name, { title, hint, none, options }) {
     node.ariaBusy = true;
     run(
       async (signal) => {
+        await afterAttention();
+        signal.throwIfAborted();
         const layouts = await askForLayouts(design, { ...options, ...common }, { signal, name });
         if (signal.aborted) return;
         const found = layouts
