@@ -14,7 +14,7 @@ def train(
     out: Out,
     epochs: Annotated[int, typer.Option(min=1)] = 60,
     width: Annotated[int, typer.Option(min=24, help="Of the network; a multiple of 24.")] = 144,
-    layers: Annotated[int, typer.Option(min=1)] = 6,
+    layers: Annotated[int, typer.Option(min=1)] = 5,
     seed: Seed = 0,
 ) -> None:
     """Train the prior of the default layout method. Run it again to resume."""
@@ -30,7 +30,9 @@ def sheet(
     data: Annotated[Path, typer.Option(exists=True, help="A layout data set, whose `val` split is used, or one file.")],
     out: Annotated[Path, typer.Option(dir_okay=False, help="The PNG to write.")] = Path("contact-sheet.png"),
     pages: Annotated[int, typer.Option(min=1, max=200, help="How many pages, picked by the seed.")] = 24,
-    task: Annotated[Literal["arrange", "scratch"], typer.Option(help="Send sizes and the tree, or ratios.")] = "arrange",
+    task: Annotated[
+        Literal["arrange", "scratch"], typer.Option(help="Send sizes and the tree, or ratios.")
+    ] = "arrange",
     seed: Seed = 0,
     url: UrlOption = None,
 ) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pagesight.api.layouts import Layout, LayoutJob
+from pagesight.arrays import Floats
 from pagesight.design import Canvas, Design, Element
 from pagesight.errors import CannotFit, InvalidInput, name_ids
 from pagesight.layout import flex
@@ -13,6 +14,8 @@ from pagesight.layout.generate.habits import Habits
 from pagesight.layout.generate.prior import Prior
 from pagesight.layout.generate.scope import rearrange
 from pagesight.layout.generate.search import Search
+from pagesight.layout.generate.shapes import font_of
+from pagesight.layout.generate.spacing import PAGE_END_PX
 from pagesight.layout.paper.method import optimise
 from pagesight.layout.problem import Problem
 from pagesight.layout.repair import repair
@@ -41,7 +44,7 @@ class Suggester:
         elif job.method == "paper":
             designs = [problem.design(*found) for found in optimise(problem, style, job, check, job.fonts)]
         elif job.mode == "tidy":
-            designs = [problem.design(boxes) for boxes in tidy(problem, job, self.snap_prior)]
+            designs = [_tidied(problem, boxes) for boxes in tidy(problem, job, self.snap_prior)]
         else:
             designs = self._generate(job, problem, style, check)
         return [describe(design, style) for design in designs]
@@ -62,6 +65,12 @@ class Suggester:
             return [
                 problem.design(repair(problem, problem.boxes, reach=reach))
             ]  # the page as it is may be the only fit
+
+
+def _tidied(problem: Problem, boxes: Floats) -> Design:
+    """Fonts stay as they are. A page that grows ends as far below its content as it starts above it."""
+    height = problem.canvas.height or problem.height(boxes) + float(np.clip(boxes[:, 1].min(), 0, PAGE_END_PX))
+    return problem.design(boxes, np.array([font_of(element) for element in problem.elements]), height)
 
 
 def describe(design: Design, style: Style) -> Layout:

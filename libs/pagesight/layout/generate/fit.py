@@ -34,7 +34,7 @@ class Fit:
 
     def __init__(self, facts: Facts, blocks: Blocks, shapes: list[Shape], margin: float) -> None:
         self.facts, self.blocks, self.shapes = facts, dict(blocks), list(shapes)
-        self._page_ease = facts.width - 2 * margin
+        self._page_ease = max(facts.width - 2 * margin, facts.width / 2)
         self.blocks[NO_PARENT] = self._fit(blocks[NO_PARENT], facts.width, self._page_ease)
 
     def _widths(self, block: Block) -> tuple[float, float]:

@@ -15,7 +15,6 @@ from pagesight.layout.generate.prior import Prior
 from pagesight.layout.generate.structure import COLUMN, FIRST_NODE, MARGINS_NODE, NONE, Structure, X
 from pagesight.layout.problem import Problem
 
-SET_MARGIN_TRUST = 60.0
 MARGIN_LEEWAY = np.array([0.9, 1, 1.1])
 WIDEST_FACTOR = 2.5
 IN_LINE_PX = 2
@@ -46,10 +45,6 @@ class Habits:
             float(np.median(margins)) if len(margins) else None,
             float(np.clip(2 * (logit(share) + 1), -STRONGEST_CENTRING, STRONGEST_CENTRING)),
         )
-
-    @property
-    def margin_trust(self) -> float:
-        return 2.0 if self.margin is None else SET_MARGIN_TRUST
 
     def applied_to(self, quantiles: Floats, structure: Structure) -> Floats:
         """The prior's quantiles (T, 9, 3) in this style."""

@@ -24,6 +24,8 @@ SHRINKING = 40.0
 GROWING = 25.0
 TIGHT = 0.5  # a run is no larger than its largest part
 PLACE_TRUST = 0.3  # neighbours' predicted places are far from independent
+MARGIN_TRUST = 2.0
+STYLE_MARGIN = 0.25  # a style's wide margin gives way before the gaps between things do
 SIZE_TRUST = 2.0
 SMALLEST_MARGIN_PX = 16
 SAME_RATIO = 0.012
@@ -95,7 +97,9 @@ class Plan:
                 program.wish([(4 * CANVAS_NODE + side, 1)], value, FIXED, FIXED)
         margin = inset(MARGINS_NODE, CANVAS_NODE, X)
         program.equal(margin, inset(MARGINS_NODE, CANVAS_NODE, X + 2), FIXED)
-        program.expect(margin, quantiles[MARGINS_NODE, f.INSETS.start].round().tolist(), habits.margin_trust)
+        program.expect(margin, quantiles[MARGINS_NODE, f.INSETS.start].round().tolist(), MARGIN_TRUST)
+        if habits.margin is not None:
+            program.wish(margin, round(habits.margin * facts.width), STYLE_MARGIN, EVEN)
         program.at_least(margin, SMALLEST_MARGIN_PX, EVEN)
         centres = quantiles[:, f.CENTRE].tolist()
         for node in structure.node_of.tolist():

@@ -1,5 +1,6 @@
 """Proposing structures for one reading of a design: the prior's favourite, and others that it finds plausible."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -18,11 +19,15 @@ from pagesight.layout.generate.remembered import remembered
 from pagesight.layout.generate.repeats import made_alike, regularity
 from pagesight.layout.generate.shapes import Rule, Shape, font_of, shapes_of, source_width
 from pagesight.layout.generate.structure import MARGINS_NODE, Block, Blocks, Run, Structure, X
-from pagesight.layout.problem import NO_GROUP, NO_PARENT, Problem
+from pagesight.layout.problem import IMAGE, NO_GROUP, NO_PARENT, Problem
+from pagesight.layout.validity import overlapping
 from pagesight.text import Fonts
 
 CERTAIN = 12.0  # the gain of a pair whose boxes settle it
+DRAFT = 2.0  # boxes that do not overlap were placed with care, and say what belongs together
 DOUBT = 1.6  # the strongest noise on the prior's log-odds
+LOGO_RATIO = 2.5  # an image of no stated size or importance is a photograph, unless it is as wide as this
+PHOTO_IMPORTANCE = 3
 NARROW_PAGE_PX = 600
 TABLET_MARGIN_PX = 32
 WIDEST_MARGIN = 0.15  # of the page, when deciding what fits
@@ -47,7 +52,9 @@ class Proposer:
     def facts(self) -> Facts:
         facts = replace(Facts.of(self.problem), font=np.array([font_of(e) for e in self.problem.elements]))
         too_wide = facts.size[:, X] > facts.width + f.BLEED_PX
-        return replace(facts, size=np.where(too_wide[:, None], np.nan, facts.size))
+        photos = (facts.label == IMAGE) & np.isnan(facts.importance) & (facts.aspect < LOGO_RATIO)
+        importance = np.where(photos & self.problem.is_leaf, PHOTO_IMPORTANCE, facts.importance)
+        return replace(facts, size=np.where(too_wide[:, None], np.nan, facts.size), importance=importance)
 
     @cached_property
     def _first(self) -> tuple[Structure, Prediction]:
@@ -77,12 +84,21 @@ class Proposer:
             settled = np.outer(locked, locked) | ((group[:, None] == group) & (group != NO_GROUP))
             settled |= follows & np.outer(placed, placed)
             predicted = np.mean(by_look[self._look(frame)], axis=0).clip(-CERTAIN / 2, CERTAIN / 2)
+            if placed.all() and frame not in self._heaped:
+                predicted = predicted + DRAFT * gains_from_boxes(problem.boxes[held])
             gains[frame] = (
                 np.where(settled, CERTAIN * gains_from_boxes(problem.boxes[held]), predicted)
                 if settled.any()
                 else predicted
             )
         return gains
+
+    @cached_property
+    def _heaped(self) -> set[int]:
+        """The frames in which many of the given boxes overlap."""
+        problem = self.problem
+        clashes = Counter(problem.parent[overlapping(problem, problem.boxes, 2 * SMALLEST_GAP_PX)[:, 0]].tolist())
+        return {frame for frame, count in clashes.items() if count > len(problem.children[frame]) / 5}
 
     def _look(self, frame: int) -> int:
         return NO_PARENT if frame == NO_PARENT else int(self.facts.look[frame])

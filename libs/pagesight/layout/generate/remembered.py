@@ -16,7 +16,7 @@ LEEWAY = np.array([0.85, 1, 1.15])
 
 
 def remembered(structure: Structure, shapes: list[Shape], boxes: Floats, source: float, margin: float) -> Prediction:
-    """What `boxes` (N, 4), made for a page `source` wide, imply for `structure` on its own canvas with this `margin`."""
+    """What `boxes` (N, 4), made for a page `source` wide, imply for `structure` on a canvas with this `margin`."""
     scale = min(1, structure.facts.width / source)
     edges = structure.bounds(boxes, 0)
     edges[:FIRST_NODE, 2:] = source, edges[FIRST_NODE:, 3].max()

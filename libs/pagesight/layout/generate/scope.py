@@ -61,7 +61,7 @@ def _rearranged(search: Search, page: Problem, roots: Ints, count: int, seed: in
 
 
 def _region(page: Problem, roots: Ints) -> Floats:
-    """Left, top, right and bottom of the room that these siblings have now; new ones get a strip after their neighbour."""
+    """Left, top, right and bottom of the room that these siblings have; new ones get a strip after their neighbour."""
     edges, parent = corners(page.boxes), int(page.parent[roots[0]])
     frame = edges[parent] if parent != NO_PARENT else np.array([0, 0, page.canvas.width, 0])
     placed = roots[~np.isnan(edges[roots, 0])]

@@ -7,12 +7,13 @@ from enum import Enum, auto
 import numpy as np
 
 from pagesight.arrays import Floats
-from pagesight.design import Element
-from pagesight.layout.generate.facts import FONT_BY_IMPORTANCE_PX, Facts, text_height_em
+from pagesight.design import Box, Element
+from pagesight.layout.generate.facts import FONT_BY_IMPORTANCE_PX, Facts
 from pagesight.layout.generate.features import BLEED_PX
 from pagesight.layout.problem import CONTAINER, Problem
 from pagesight.text import Fonts, Paragraph, shape_element
 from pagesight.text.element import DEFAULT_FONT_PX
+from pagesight.text.fit import fit_text
 
 LEGIBLE_PX = 12.0  # text is never made smaller than this; text that came smaller stays as it is
 FAINTEST_PX = 8.0  # a line's height where only its ratio is known
@@ -87,7 +88,7 @@ class Shape:
         if self.rule is Rule.WRAP:
             return replace(self, width=width)
         if self.paragraph is not None and self.rule is not Rule.SCALE:
-            return self._reflowed(self.paragraph, math.floor(width))
+            return self._reflowed(self.paragraph, math.floor(max(width, min(self.font, LEGIBLE_PX))))
         if self.rule is Rule.KEEP and (element.label == "input" or self.height <= BLEED_PX):
             return replace(self, width=math.floor(width))
         return replace(self, width=width, height=self.height * width / self.width)
@@ -109,12 +110,12 @@ def font_of(element: Element) -> float:
     """Its font size, given or to suit its box or rank; NaN if it has no words, or will be scaled."""
     if element.font_size or not element.text:
         return element.font_size or math.nan
+    if size := element.natural_size:
+        return round(fit_text(element, Box(x=0, y=0, width=size.width, height=size.height)).font_size, 1)
     if element.label != "text":
         return DEFAULT_FONT_PX
     if element.heading:
         return FONT_BY_HEADING_PX[element.heading]
-    if element.natural_size and element.lines:
-        return max(1, round(element.natural_size.height / float(text_height_em(element.lines))))
     if element.importance is not None:
         return float(FONT_BY_IMPORTANCE_PX[element.importance])
     return DEFAULT_FONT_PX

@@ -14,15 +14,16 @@ from pagesight.layout.problem import BUTTON, INPUT, TEXT
 
 APART = 1e3  # siblings never overlap, and children stay inside
 CLEAR = 30.0  # words touch nothing
+COMFORT = 2.5  # above any one tie: words are not pushed against an edge to meet a line
 EASY = 0.25
 EVEN = 1.5
 EASY_GAP_PX = 8
 BREATHING_PX = 16  # a gap is not squeezed below half of what was expected, or this, just to meet a line
-EASY_PAGE_EDGE_PX = 20
+EASY_PAGE_EDGE_PX = 16
 ALIKE_GAPS = 2.2  # gaps between like things are made equal when predicted within this factor
 ALIKE_PITCHES = 1.45
 SLIVER_PX = 24  # a strip of page this thin between two bands looks like a mistake
-PAGE_END_PX = 40
+PAGE_START_PX, PAGE_END_PX = 16, 40
 BALANCE = 0.1
 
 
@@ -74,7 +75,7 @@ class Spacing:
             program.at_least(total, min(expected[1] / 2, BREATHING_PX), EASY)
             if self.words[before][axis + 2] or self.words[after][axis]:
                 program.at_least(total, SMALLEST_GAP_PX, CLEAR)
-                program.at_least(total, EASY_GAP_PX, EASY)
+                program.at_least(total, EASY_GAP_PX, COMFORT)
             if bands[before] and bands[after] and expected[0] < SLIVER_PX:
                 program.wish(total, 0, 0, EVEN)
             if not pitched:
@@ -89,7 +90,7 @@ class Spacing:
             easy = EASY_PAGE_EDGE_PX if frame == CANVAS_NODE or (self.bands[frame] and side % 2 == X) else EASY_GAP_PX
             for words in self.words[content][side]:
                 program.at_least(inset(words, frame, side), SMALLEST_GAP_PX, CLEAR)
-                program.at_least(inset(words, frame, side), easy, EASY)
+                program.at_least(inset(words, frame, side), easy, COMFORT)
             if side == Y or (side == X and starts_left):
                 self._repeat(content, INSETS.start + side, total)
         if frame != CANVAS_NODE:
@@ -98,15 +99,15 @@ class Spacing:
                 program.at_least(minus(insets[X + 2], insets[X]), 0, BALANCE)
 
     def _ends(self, frame: int, content: int) -> None:
-        """A band at the top or bottom of a page or band meets its edge; a page that grows otherwise ends in a margin."""
+        """A band at the top or bottom of its frame meets the edge; a page that grows otherwise has margins."""
         structure = self.structure
         stack = structure.parts[content] if structure.kind[content] == COLUMN else [content]
         grows = frame == CANVAS_NODE and np.isnan(structure.facts.height)
         for side, outermost in ((Y, stack[0]), (Y + 2, stack[-1])):
             if self.bands[outermost] and (grows or self.expected[content][INSETS.start + side][0] < SLIVER_PX):
                 self.program.wish(inset(content, frame, side), 0, 0, EVEN)
-            elif grows and side != Y:
-                self.program.at_least(inset(content, frame, side), PAGE_END_PX, EVEN)
+            elif grows:
+                self.program.at_least(inset(content, frame, side), PAGE_START_PX if side == Y else PAGE_END_PX, COMFORT)
 
 
 def _words_at_sides(structure: Structure) -> list[list[list[int]]]:

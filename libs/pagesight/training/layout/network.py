@@ -66,7 +66,7 @@ class Layer(nn.Module):
 
 
 class PriorNetwork(nn.Module):
-    def __init__(self, features: int, width: int, layers: int, pair_width: int = 24, dropout: float = 0.1) -> None:
+    def __init__(self, features: int, width: int, layers: int, pair_width: int = 16, dropout: float = 0.1) -> None:
         super().__init__()
         self.embed = nn.Sequential(nn.Linear(features, 2 * width), nn.GELU(), nn.Linear(2 * width, width))
         self.embed_pairs = nn.Linear(PAIR_FEATURES, pair_width)

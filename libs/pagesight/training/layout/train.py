@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.optim.lr_scheduler import LambdaLR
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch.utils.data import DataLoader, Dataset
 
@@ -25,6 +27,7 @@ from pagesight.training.layout.network import PriorNetwork
 from pagesight.training.loop import best_device, epochs
 
 Batch = list[Tensor]
+WARM_UP, COOL_DOWN = 0.03, 0.7  # as shares of a run
 ALIGNED_PX = 1.6
 FAR_PAIR_WEIGHT = 0.1  # lines shared with neighbours, frames and margins matter most
 
@@ -33,31 +36,31 @@ FAR_PAIR_WEIGHT = 0.1  # lines shared with neighbours, frames and margins matter
 class Recipe:
     epochs: int = 60
     seed: int = 0
-    pages_per_batch: int = 32
+    pages_per_batch: int = 16
     width: int = 144
-    layers: int = 6
-    dropout: float = 0.1
-    learning_rate: float = 1.5e-3
+    layers: int = 5
+    dropout: float = 0.05
+    learning_rate: float = 2.5e-3
     weight_decay: float = 0.1
 
 
-class Batches(Dataset[Batch]):
-    """Every batch of a run, each made from its own seed and from pages of about one size."""
+class Batches(Dataset[list[Batch]]):
+    """Every batch of a run, each made from its own seed and from pages of about one size, in two stages."""
 
     def __init__(self, pages: Sequence[Page], recipe: Recipe) -> None:
         self.pages, self.recipe = pages, recipe
         self.per_epoch = -(-len(pages) // recipe.pages_per_batch)
         self.sizes = np.array([len(page.facts) for page in pages])
 
-    def __getitem__(self, step: int) -> Batch:
+    def __getitem__(self, step: int) -> list[Batch]:
         epoch, index = divmod(step, self.per_epoch)
         shuffle = np.random.default_rng([self.recipe.seed, epoch])
-        by_size = np.argsort(self.sizes * np.exp(shuffle.normal(0, 0.2, len(self.pages))))
+        by_size = np.argsort(self.sizes * np.exp(shuffle.normal(0, 0.12, len(self.pages))))
         chosen = np.array_split(by_size, self.per_epoch)[shuffle.permutation(self.per_epoch)[index]]
         rng = np.random.default_rng([self.recipe.seed, epoch, index])
         small = by_size[: len(by_size) // 4 + 1]
         varied = [vary(self.pages[i], self.pages[rng.choice(small)], rng) for i in chosen]
-        return collate([example for page in varied for example in examples(page, rng)])
+        return [collate(stage) for stage in zip(*(examples(page, rng) for page in varied), strict=True)]
 
 
 def collate(batch: Sequence[Example]) -> Batch:
@@ -75,7 +78,9 @@ def collate(batch: Sequence[Example]) -> Batch:
 def losses(network: torch.nn.Module, batch: Batch) -> Tensor:
     """(3,) pinball loss of the quantities, and cross-entropy of side-by-side pairs and of shared lines."""
     nodes, links, quantities, lines, beside = batch
-    with torch.autocast(nodes.device.type, torch.bfloat16, enabled=nodes.is_cuda):
+    with torch.autocast(
+        nodes.device.type, torch.bfloat16, enabled=nodes.is_cuda or torch.cpu._is_avx512_bf16_supported()
+    ):
         quantiles, logits = network(nodes, links)
     miss = quantities.nan_to_num()[..., None] - quantiles
     levels = torch.linspace(f.QUANTILES[0], f.QUANTILES[-1], len(f.QUANTILES), device=miss.device)
@@ -99,11 +104,27 @@ def _mean(values: Tensor, weights: Tensor) -> Tensor:
     return (values * weights).sum() / weights.sum().clamp(min=1)
 
 
-def _loader(batches: Batches, first_epoch: int, on_gpu: bool) -> Iterator[Batch]:
+def _loader(batches: Batches, first_epoch: int, on_gpu: bool) -> Iterator[list[Batch]]:
     steps = range(first_epoch * batches.per_epoch, batches.recipe.epochs * batches.per_epoch)
     workers = (os.cpu_count() or 1) - 1 if on_gpu else 0
     loader = DataLoader(batches, None, sampler=steps, num_workers=workers, generator=torch.Generator())
     return iter(loader)
+
+
+def _optimisers(network: PriorNetwork, recipe: Recipe) -> list[torch.optim.Optimizer]:
+    """Muon for the hidden matrices, which it trains in fewer steps, and AdamW for the rest."""
+    hidden = {id(p): p for p in network.layers.parameters() if p.ndim == 2}
+    rest = [p for p in network.parameters() if id(p) not in hidden]
+    rate, decay = recipe.learning_rate, recipe.weight_decay
+    return [
+        torch.optim.Muon(hidden.values(), rate, weight_decay=decay, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(rest, rate, weight_decay=decay / 10, fused=True),
+    ]
+
+
+def _pace(steps: int, step: int) -> float:
+    """The learning rate's factor: a short warm-up, then a plateau, then down to nothing."""
+    return min((step + 1) / (WARM_UP * steps + 1), 1, (1 - step / steps) / COOL_DOWN)
 
 
 def train(designs: Sequence[Design], out: Path, recipe: Recipe) -> Model:
@@ -114,23 +135,25 @@ def train(designs: Sequence[Design], out: Path, recipe: Recipe) -> Model:
         )
     device, batches = best_device(), Batches(pages, recipe)
     torch.manual_seed(recipe.seed)
-    network = PriorNetwork(batches[0][0].shape[-1], recipe.width, recipe.layers, dropout=recipe.dropout).to(device)
+    network = PriorNetwork(batches[0][0][0].shape[-1], recipe.width, recipe.layers, dropout=recipe.dropout).to(device)
     steps = recipe.epochs * batches.per_epoch
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(1 - min(1, 10 / steps)))
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=recipe.weight_decay, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, recipe.learning_rate, max(steps, 20), pct_start=0.1)
-    state = {"network": network, "average": average, "optimiser": optimiser, "schedule": schedule}
-    stream = None
+    optimisers = _optimisers(network, recipe)
+    schedules = [LambdaLR(optimiser, partial(_pace, steps)) for optimiser in optimisers]
+    state = {str(index): part for index, part in enumerate([network, average, *optimisers, *schedules])}
+    stream, shares = None, torch.tensor([0.5, 1, 1], device=device)  # both stages have distances to learn
     for epoch in epochs(recipe.epochs, state, out / "layout.checkpoint", recipe.seed, f"{len(pages)} pages, {recipe}"):
         stream = stream or _loader(batches, epoch.index, device.type == "cuda")
         total = torch.zeros(3, device=device)
         for _ in range(batches.per_epoch):
-            parts = losses(network, [tensor.to(device) for tensor in next(stream)])
-            optimiser.zero_grad()
+            before, after = (losses(network, [tensor.to(device) for tensor in stage]) for stage in next(stream))
+            parts = (before + after) * shares
+            network.zero_grad()
             parts.sum().backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-            optimiser.step()
-            schedule.step()
+            for optimiser, schedule in zip(optimisers, schedules, strict=True):
+                optimiser.step()
+                schedule.step()
             average.update_parameters(network)
             total += parts.detach()
         epoch.status = "distances {:.3f}, structure {:.3f}, lines {:.3f}".format(*total / batches.per_epoch)

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch", reason="training needs the `train` extra")
+
+from pagesight.design import read_design
+from pagesight.errors import InvalidInput
+from pagesight.layout.generate.parse import blocks_from_boxes
+from pagesight.layout.generate.prior import Prior
+from pagesight.layout.generate.structure import Structure
+from pagesight.training.layout import train as trainer
+from pagesight.training.layout.examples import Page
+
+PAGES = [
+    read_design((Path(__file__).parents[3] / "examples" / f"{name}.json").read_bytes()) for name in ("landing", "shop")
+]
+TINY = {"width": 24, "layers": 1, "dropout": 0.0, "learning_rate": 1e-2}
+
+
+def place_error(model):
+    page = Page.of(PAGES[0])
+    structure = Structure.build(page.facts, blocks_from_boxes(page.facts, page.boxes))
+    predicted = Prior(model).predict(structure).quantiles[structure.node_of, 2:4, 1]
+    return np.abs(predicted - page.boxes[:, :2] - page.boxes[:, 2:] / 2).mean()
+
+
+def test_training_learns_where_things_go(tmp_path):
+    short, long = (trainer.train(PAGES, tmp_path / str(n), trainer.Recipe(epochs=n, **TINY)) for n in (1, 60))
+    assert place_error(long) < 0.7 * place_error(short)
+
+
+def test_interrupted_run_resumes_to_the_same_model(tmp_path, monkeypatch):
+    recipe = trainer.Recipe(epochs=4, **TINY)
+    whole = trainer.train(PAGES, tmp_path / "whole", recipe)
+    losses, steps = trainer.losses, iter(range(2))
+    with monkeypatch.context() as patch, pytest.raises(StopIteration):
+        patch.setattr(trainer, "losses", lambda *args: (next(steps), losses(*args))[1])
+        trainer.train(PAGES, tmp_path / "broken", recipe)
+    assert trainer.train(PAGES, tmp_path / "broken", recipe).version == whole.version
+    with pytest.raises(InvalidInput, match="another run"):
+        trainer.train(PAGES, tmp_path / "broken", trainer.Recipe(epochs=4, seed=1, **TINY))
