@@ -29,6 +29,10 @@ BOXES = """() => Object.fromEntries([...measured.nodes].filter(([id, node]) => i
   [id, node.getBoundingClientRect().toJSON()]))"""
 
 
+def with_structure(design):
+    return design | {"structure": structure(Design.model_validate(design)).model_dump(exclude_none=True)}
+
+
 @pytest.fixture
 def page(module_page):
     page = module_page(PAGE)
@@ -39,8 +43,7 @@ def page(module_page):
     }""")
     for element in design["elements"]:
         element["box"] |= dict(zip("xy", PLACES.get(element["id"], (515, 48)), strict=True))
-    layout = design | {"structure": structure(Design.model_validate(design)).model_dump(exclude_none=True)}
-    page.evaluate("given => { layout = given; undo = pagesight.apply(measured, layout) }", layout)
+    page.evaluate("given => { layout = given; undo = pagesight.apply(measured, layout) }", with_structure(design))
     return page
 
 
@@ -81,3 +84,17 @@ def test_a_layout_of_other_elements_or_of_a_changed_page_is_refused(page):
     assert "do not both have: " in page.evaluate(attempt, {"elements": []})
     page.evaluate("() => { undo(); title.remove() }")
     assert "Measure it again" in page.evaluate(attempt, {})
+
+
+def test_sections_that_wait_for_a_scroll_are_measured_in_place_and_not_lost(module_page):
+    page = module_page("""<p style="height: 900px; margin: 0">Top</p>
+        <div style="opacity: 0; transform: translateY(99px); transition: 9s"><canvas id="fades"></canvas></div>
+        <div style="visibility: hidden"><p id="wows">Later</p></div>
+        <p id="menu" style="position: absolute; opacity: 0">Closed</p>""")
+    design = page.evaluate("async () => (measured = await pagesight.measure()).design")
+    assert [element["id"] for element in design["elements"]] == ["e0", "fades", "wows"]
+    assert design["elements"][1]["box"]["y"] == 900
+    shown = "[fades, wows].map(node => node.checkVisibility({opacityProperty: true, visibilityProperty: true}))"
+    assert page.evaluate(shown) == [False, False]
+    page.evaluate("layout => void pagesight.apply(measured, layout)", with_structure(design))
+    assert page.evaluate(shown) == [True, True]

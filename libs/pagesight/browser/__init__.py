@@ -9,7 +9,18 @@ from functools import cache
 from importlib.resources import files
 
 # A part comes after the parts that it imports.
-MEASURING_PARTS = ("rects", "colours", "looks", "texts", "paints", "containment", "metadata", "images", "measure")
+MEASURING_PARTS = (
+    "rects",
+    "colours",
+    "looks",
+    "texts",
+    "paints",
+    "containment",
+    "metadata",
+    "images",
+    "reveal",
+    "measure",
+)
 PARTS = (*MEASURING_PARTS, "flex", "journal", "sizing", "apply", "client")
 _MODULE_SYNTAX = re.compile(r"^import .*;\n|^export ", re.MULTILINE)
 

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import io
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 # Licences that let geometry be passed on with credit alone: not share-alike, non-commercial or no-derivatives.
 PERMISSIVE = re.compile(r"(MIT|Apache|BSD|CC0|CC[- ]BY(?![- ](SA|NC|ND)))\b", re.IGNORECASE)
 READABLE_NAME_CHARS = 48
+DELIMITERS = "\t,;"
+CREDIT_COLUMNS = ("page", "split", "family", "licence", "repo")
 
 
 @dataclass(frozen=True)
@@ -62,19 +65,35 @@ def _remote(address: str, split: str) -> Source:
     return Source(address, urlsplit(address).hostname or "", split)
 
 
-def _listed(listing: Path, root: Path, split: str) -> list[Source]:
+def _read_listing(listing: Path) -> list[dict[str, str]]:
+    """The rows below the header, which is the first row with a `page` column."""
     try:
         lines = listing.read_text("utf-8-sig").splitlines()
     except UnicodeDecodeError:
         raise InvalidInput(f"{listing} is not UTF-8 text.", fix="Save it as UTF-8.") from None
-    table = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter="\t") if "".join(row).strip()]
-    columns = [name.lower().replace("license", "licence") for name in table[0]] if table else []
-    if "page" not in columns:
-        raise InvalidInput(
-            f"The first row of {listing} has no `page` column.",
-            fix="Separate columns with tabs: page, and optionally split, family and licence.",
-        )
-    rows = [dict(zip(columns, row, strict=False)) for row in table[1:]]
+    for delimiter in DELIMITERS:
+        table = ([cell.strip() for cell in row] for row in csv.reader(lines, delimiter=delimiter))
+        for header in table:
+            columns = [name.lower().replace("license", "licence") for name in header]
+            if "page" in columns:
+                return [dict(zip(columns, row, strict=False)) for row in table if any(row)]
+    raise InvalidInput(
+        f"{listing} has no `page` column.",
+        fix="Start it with a row of column names: page, and optionally split, family, licence and repo.",
+    )
+
+
+def credit_listing(listing: Path) -> bytes:
+    """A listing as a data set's sources.tsv, with the columns that trainers take credits from."""
+    file = io.StringIO()
+    writer = csv.DictWriter(file, CREDIT_COLUMNS, extrasaction="ignore", delimiter="\t", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(row | {"family": _from_row(row, Path(), "").family} for row in _read_listing(listing))
+    return file.getvalue().encode()
+
+
+def _listed(listing: Path, root: Path, split: str) -> list[Source]:
+    rows = _read_listing(listing)
     sources = [_from_row(row, root, split) for row in rows if (row.get("split") or split).lower() == split.lower()]
     if not sources:
         raise InvalidInput(f"{listing} lists no {split} page.", fix="Choose another --split.")

@@ -28,7 +28,7 @@ def capture(
     max_elements: Annotated[int, typer.Option(min=1, help="Reject screens with more. The paper uses 50.")] = 500,
     split: Annotated[str, typer.Option(help="The split to write, and to pick from --pages.")] = "train",
     pages: Annotated[
-        Path | None, typer.Option(exists=True, dir_okay=False, help="A tab-separated list of the folder's pages.")
+        Path | None, typer.Option(exists=True, dir_okay=False, help="A table (TSV or CSV) of the pages to take.")
     ] = None,
     offline: Annotated[bool, typer.Option(help="Refuse every request but those for local files.")] = False,
     jobs: Annotated[int, typer.Option(min=1, max=32, help="Pages open at once.")] = 2,
@@ -41,7 +41,7 @@ def capture(
 
     from pagesight.capture.dataset import DataSet
     from pagesight.capture.run import capture_pages
-    from pagesight.capture.sources import find_sources
+    from pagesight.capture.sources import credit_listing, find_sources
     from pagesight.datasets.pages import SOURCES
     from pagesight.store.folder import FolderStore
 
@@ -57,7 +57,7 @@ def capture(
     sources = find_sources(target, split, pages)
     plan.check(sources)
     if pages and not (out / SOURCES).exists():  # trainers credit each page from it
-        FolderStore(out).put(SOURCES, pages.read_bytes())
+        FolderStore(out).put(SOURCES, credit_listing(pages))
     outcomes: list[Outcome] = []
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())

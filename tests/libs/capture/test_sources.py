@@ -1,5 +1,5 @@
 import pytest
-from pagesight.capture.sources import Source, find_sources
+from pagesight.capture.sources import Source, credit_listing, find_sources
 from pagesight.errors import InvalidInput
 from pagesight.store.base import is_name
 
@@ -12,17 +12,22 @@ def test_families_take_turns_and_tool_folders_are_skipped(tmp_path):
     assert found == [("a", "a/1.html"), ("b", "b/1.html"), ("a", "a/2.HTM")]
 
 
-def test_a_list_saved_by_a_spreadsheet_gives_splits_and_licences(tmp_path):
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_a_list_saved_by_a_spreadsheet_gives_splits_and_licences(tmp_path, delimiter):
     licences = {"MIT (copy)": True, "CC-BY-3.0": True, "CC0/PD": True, "CC-BY-SA": False, "CC BY-NC 4.0": False}
     licences |= {"GPL": False, "": False}
     rows = [f"{i}.html\tTrain\t{licence}" for i, licence in enumerate(licences)]
-    lines = ["", "Page \tSplit\tLicense", *rows, "\t\t", "held.html\tval\tMIT"]
-    (tmp_path / "list.tsv").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+    lines = ["Our pages", "", "Page \tSplit\tLicense", *rows, "\t\t", "held.html\tval\tMIT"]
+    (tmp_path / "list.tsv").write_bytes("\r\n".join(lines).replace("\t", delimiter).encode("utf-8-sig"))
     sources = find_sources(str(tmp_path), "train", tmp_path / "list.tsv")
     assert [source.permissive for source in sources] == list(licences.values())
+    assert credit_listing(tmp_path / "list.tsv").splitlines()[:2] == [
+        b"page\tsplit\tfamily\tlicence\trepo",
+        b"0.html\tTrain\t0.html\tMIT (copy)\t",
+    ]
 
 
-@pytest.mark.parametrize(("text", "cause"), [("page,split\na.html,train", "no `page` column"), ("page\n", "no train")])
+@pytest.mark.parametrize(("text", "cause"), [("url,split\na.html,train", "no `page` column"), ("page\n", "no train")])
 def test_a_list_that_names_no_page_is_refused(tmp_path, text, cause):
     (tmp_path / "list.tsv").write_text(text)
     with pytest.raises(InvalidInput, match=cause):

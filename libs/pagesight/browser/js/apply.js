@@ -1,12 +1,14 @@
 // Rearranges the measured nodes into a layout. They are moved, not copied, so listeners and typed values stay.
 import { FlexRules } from "./flex.js";
-import { Journal } from "./journal.js";
+import { Journal, PSEUDOS } from "./journal.js";
 import { styleOf } from "./looks.js";
+import { REVEALED } from "./reveal.js";
 import { BARE, FILLING, SURFACE, UNPLACED, centredRules, changedLooks, isUnbroken } from "./sizing.js";
 import { pictureRules, textRules, wholeRules } from "./sizing.js";
 
 const GROUND = ["background-image", "background-size", "background-position", "background-repeat"];
-const TYPE = ["color", "font-family", "font-style", "font-weight", "letter-spacing", "text-shadow", "text-transform"];
+const TYPE = `color font-family font-size font-style font-weight letter-spacing text-shadow text-transform
+  white-space`.split(/\s+/);
 const LINK_ATTRIBUTES = ["href", "target", "rel", "download", "title"];
 const WHOLE_PAGE = { margin: "0", width: "auto", "min-width": "0", "max-width": "none" };
 const applied = new WeakMap();
@@ -30,8 +32,8 @@ function copyLink(link) {
 }
 
 class Rearrangement {
-  constructor({ root, paints, design, options }, layout) {
-    Object.assign(this, { root, paints, ignore: options.ignore });
+  constructor({ root, paints, design, options, waiting }, layout) {
+    Object.assign(this, { root, paints, waiting, ignore: options.ignore });
     [this.before, this.after] = [byId(design.elements), byId(layout.elements)];
     this.journal = new Journal(root.ownerDocument);
     this.flex = new FlexRules(layout.structure, ({ id }) => isUnbroken(this.after.get(id)));
@@ -45,6 +47,7 @@ class Rearrangement {
   }
 
   run() {
+    for (const node of this.waiting) this.journal.style(node, { transition: "none", ...REVEALED });
     const contents = [...this.wholes, ...this.members.flatMap(({ run }) => run ?? [])].flatMap(withDescendants);
     const moving = [...new Set([...this.noted.keys(), ...contents])].filter((node) => !node.contains(this.root));
     const restoreLooks = this.journal.holdLooks(moving);
@@ -55,6 +58,7 @@ class Rearrangement {
     const page = this.root.localName === "body" && WHOLE_PAGE;
     this.journal.style(this.root, { display: "flow-root", padding: "0", height: "auto", ...page });
     for (const [node, rules] of this.styles) this.journal.style(node, rules);
+    for (const { node, label } of this.members) if (label === "text" && !this.boxes.has(node)) this.hideOrnaments(node);
     for (const [node, condition] of this.yielding) {
       this.journal.style(node, { position: "absolute", left: node.style.left, top: node.style.top }, "");
       this.journal.addRule(node, { position: "relative", left: "auto", top: "auto" }, { condition });
@@ -84,10 +88,11 @@ class Rearrangement {
   place(flow, node, parent, manner) {
     if (!node.id) return this.fill(flow, node, parent, this.flex[manner](node, parent));
     const [paint, element] = [this.paints.get(node.id), this.after.get(node.id)];
-    const text = element.label === "text" ? textRules(element, paint, this.flex) : null;
+    const noted = this.noted.get(paint.node);
+    const text = element.label === "text" ? textRules(element, paint, this.flex, noted) : null;
     const stacking = { "z-index": element.style?.z_index ?? "auto" };
     let rules = { ...UNPLACED, ...this.flex[manner](node, parent, text?.outset), ...stacking };
-    const { link } = this.noted.get(paint.node);
+    const { link } = noted;
     if (link && !flow.closest("a")) {
       flow = this.add(flow, copyLink(link), { ...rules, ...BARE, background: "none", "text-decoration": "none" });
       rules = { ...UNPLACED, position: "relative", width: "100%", margin: "0" };
@@ -143,6 +148,15 @@ class Rearrangement {
       if (child.nodeType !== Node.ELEMENT_NODE || this.placed.has(child)) continue;
       const stays = styleOf(child).display === "none" || (this.ignore && child.matches(this.ignore));
       if (!stays) this.journal.style(child, { display: "none" });
+    }
+  }
+
+  /** A rule that a heading draws above or below itself is not in its box, and would push everything down. */
+  hideOrnaments(node) {
+    for (const pseudo of this.placed.has(node) ? PSEUDOS : []) {
+      const { content, display, position } = styleOf(node, pseudo);
+      const takesRoom = content === '""' && display === "block" && position !== "absolute";
+      if (takesRoom) this.journal.addRule(node, { display: "none" }, { pseudo });
     }
   }
 

@@ -5,9 +5,9 @@ import { styleOf } from "./looks.js";
 const LOOKS = `color background-color background-image background-size background-position background-repeat
   border-top border-right border-bottom border-left border-radius box-shadow filter font-family font-size font-style
   font-weight letter-spacing line-height text-align text-decoration-line text-shadow text-transform fill stroke
-  display opacity visibility direction`.split(/\s+/);
+  display opacity visibility direction padding vertical-align`.split(/\s+/);
 const PSEUDO_LOOKS = [...LOOKS, ...["content", "position", "inset", "width", "height", "margin", "z-index"]];
-const PSEUDOS = ["::before", "::after"];
+export const PSEUDOS = ["::before", "::after"];
 const RULE_MARK = "data-pagesight-look";
 let ruleMarks = 0;
 

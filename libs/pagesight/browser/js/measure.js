@@ -6,6 +6,7 @@ import { styleOf, surfaceOf } from "./looks.js";
 import { rateImportance, readTree } from "./metadata.js";
 import { findPaints } from "./paints.js";
 import { boxOf, heightOf, rectAt, rectOf, shareInside, widthOf } from "./rects.js";
+import { awaitingScroll, whileRevealed } from "./reveal.js";
 
 // The design model's bounds. A page may go past them, and is still measured.
 const LONGEST = { id: 256, family: 512, link: 8192, text: 20_000 };
@@ -160,7 +161,9 @@ export async function measure(target = document, options = {}) {
     throw new RangeError(`PageSight cannot measure something hidden or under ${SMALLEST_CANVAS_PX} px wide or high.`);
   }
   const ground = groundOf(root, region);
-  const found = [...backdropOf(ground, region), ...findPaints(ground, region, ignore)];
+  const waiting = screen ? [] : awaitingScroll(root);
+  const painted = whileRevealed(waiting, () => findPaints(ground, region, ignore));
+  const found = [...backdropOf(ground, region), ...painted];
   const folds = (paint) => !backdrop && (paint.node === ground || screen) && fillsCanvas(paint, region);
   const colour = await colourWith(found.filter(folds), colourBehind(ground, region), pictures);
   const ordered = readTree(simplify(found, colour, folds));
@@ -184,6 +187,7 @@ export async function measure(target = document, options = {}) {
     design: { canvas: { width, height, viewport_height, color: hexOf(colour) }, elements },
     root,
     options,
+    waiting,
     nodes: new Map([...paints].map(([id, paint]) => [id, paint.node])),
     unreadable: pictures ? await addPictures(elements, paints, store) : [],
     paints,

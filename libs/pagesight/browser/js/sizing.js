@@ -1,6 +1,5 @@
 // The CSS that makes each kind of node take the size and look that a layout gives it.
 import { px } from "./flex.js";
-import { styleOf } from "./looks.js";
 import { heightOf } from "./rects.js";
 
 const LONGEST_UNBROKEN_PX = 280; // a line of text this short fits any phone
@@ -39,6 +38,7 @@ export const SURFACE = {
   "grid-auto-rows": "0",
   gap: "0",
   "place-items": "normal",
+  isolation: "isolate", // so that a tint with a negative z-index stays above the picture
   padding: "0",
 };
 
@@ -66,18 +66,24 @@ export function wholeRules(element, paint) {
   return element.label === "button" ? centredRules(element) : { height: px(element.box.height) };
 }
 
-/** A text's box is tight around its lines. Its CSS box has the leading above and below too: that is the `outset`. */
-export function textRules(element, paint, flex) {
+/**
+ * A text's box is tight around its lines. Its CSS box has the leading above and below too: that is the `outset`.
+ * `noted.type` is its node's computed type from before anything moved.
+ */
+export function textRules(element, paint, flex, noted) {
   const { box, font_size: size = paint.type.size, style } = element;
   const measured = heightOf(paint.whole) / paint.type.size; // in ems
   const lone = Math.min(LONE_LINE_HEIGHTS[1], Math.max(LONE_LINE_HEIGHTS[0], box.height / size));
   const leading = isOneLine(element) ? lone : paint.type.leading || measured / paint.lines;
   const trim = isOneLine(element) ? 0 : ((paint.lines * leading - measured) * size) / 2;
   const slack = isUnbroken(element) ? 0 : WRAP_SLACK_PX;
-  const wrapping = styleOf(paint.holder).whiteSpace.startsWith("pre") ? "pre-wrap" : "normal";
+  const wrapping = noted.type["white-space"].startsWith("pre") ? "pre-wrap" : "normal";
+  // The text's size is that of its longest piece, such as a <small>, which may be relative to the node's own.
+  const own = parseFloat(noted.type["font-size"]) / paint.type.size || 1;
   const rules = {
-    "font-size": flex.fluid(size, PHONE_HEADLINE_PX),
-    "line-height": leading.toFixed(4),
+    "font-size": flex.fluid(size * own, PHONE_HEADLINE_PX),
+    "line-height": (leading / own).toFixed(4),
+    height: isUnbroken(element) ? px(box.height) : "auto",
     "min-height": px(box.height + 2 * trim),
     "text-align": style?.text_align ?? "start",
     "white-space": isUnbroken(element) ? "nowrap" : wrapping,
