@@ -18,8 +18,7 @@ from pagesight.design import Design
 from pagesight.evaluation.layouts.questions import sample
 from pagesight.evaluation.layouts.sheet import unplaced
 from pagesight.layout.problem import Problem
-from pagesight.layout.validity import is_valid
-from pagesight.steering.craft import Craft
+from pagesight.steering.craft import IN_LINE_PX, Craft
 from pagesight.steering.sight import followed
 
 Task = Literal["generate", "tidy", "sequence", "shuffled"]
@@ -76,6 +75,8 @@ def summarise(rows: Sequence[dict[str, float]]) -> dict[str, float]:
             gains = columns[f"{name}_after"] / columns[f"{name}_before"].clip(1e-5)
             summary |= {f"{name}_gain": np.median(gains), f"{name}_rose_on": np.mean(gains > 1)}
     if "followed_after" in summary:
+        after, before = columns["followed_after"], columns["followed_before"]
+        summary["followed_doubled_on"] = np.mean((after >= 2 * before) & (after > 0))
         summary["followed_gain"] = summary["followed_after"] / max(summary["followed_before"], 1e-5)
     return {name: round(float(value), 4) for name, value in sorted(summary.items())} | {"pages": len(rows)}
 
@@ -94,7 +95,7 @@ def _craft(layouts: Sequence[Layout]) -> dict[str, float]:
     for layout in layouts:
         problem = Problem.build(layout.design)
         craft, worded = Craft.of(problem, problem.boxes), sum(e.label in ("text", "button") for e in layout.elements)
-        rows.append((is_valid(problem, problem.boxes), craft.aligned.mean(), craft.cramped.sum() / worded))
+        rows.append((craft.trespass.max() <= IN_LINE_PX, craft.aligned.mean(), craft.cramped.sum() / worded))
     return dict(zip(("valid", "aligned", "cramped"), np.mean(rows, axis=0).tolist(), strict=True))
 
 

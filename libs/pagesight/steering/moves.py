@@ -10,7 +10,7 @@ from pagesight.api.layouts import Layout
 from pagesight.api.structure import Node
 from pagesight.api.variations import Move, Recolour, Scale, Slide, Space, Swap
 from pagesight.layout.problem import BUTTON, CONTAINER, GRAPHIC, IMAGE, INPUT, NO_PARENT, TEXT, Problem
-from pagesight.layout.validity import shared_extent
+from pagesight.layout.validity import corners, shared_extent
 
 LARGEST_GROWTH = 1.4  # of width and height; past this an element no longer belongs to its page
 LARGEST_CONTROL_PX = 84.0  # the height of the largest buttons on real pages
@@ -26,6 +26,7 @@ SLIDES_PX = ((0, -96), (0, 72), (-160, 0), (160, 0))
 SPACES_PX = (-16, 24)
 BLOCK_WIDTH, BLOCK_HEIGHT_PX = 0.2, 120  # a picture from this share of the canvas and this height is a block
 ALIKE_PX = 2
+PARTNER_GAP = 1.5  # times their height: controls further apart do not read as a set
 
 
 class Moves:
@@ -77,8 +78,10 @@ class Moves:
         problem = self.problem
         controls, boxes = np.isin(problem.label, (BUTTON, INPUT)), problem.boxes
         level = (np.abs(boxes[:, 1::2] - boxes[unit, 1::2]) <= 2 * ALIKE_PX).all(1)
-        near = shared_extent(boxes, boxes[unit])[:, 0] > -boxes[unit, 3]
-        partners = np.flatnonzero(controls & controls[unit] & level & near & (problem.parent == problem.parent[unit]))
+        alike = np.flatnonzero(controls & controls[unit] & level & (problem.parent == problem.parent[unit]))
+        row = alike[np.argsort(boxes[alike, 0])]
+        breaks = shared_extent(boxes[row[:-1]], boxes[row[1:]])[:, 0] < -PARTNER_GAP * boxes[unit, 3]
+        partners = next((run for run in np.split(row, np.flatnonzero(breaks) + 1) if unit in run), row)
         return tuple(dict.fromkeys(problem.ids[index] for index in (unit, *partners)))
 
     def _growth_left(self, unit: int) -> float:
@@ -96,24 +99,30 @@ class Moves:
         return min(limits)
 
     def _quieten_rivals(self, shares: Mapping[str, float]) -> Iterator[Move]:
-        """Shrink the headings and pictures that take most attention, each with its likes, so that a set stays one."""
+        """Shrink the headings and pictures that take most attention. Headings of one size stay of one size."""
         problem = self.problem
         size, font = problem.boxes[:, 2:], np.array([element.font_size or 0 for element in problem.elements])
         headings = (problem.label == TEXT) & (SHRINK * font >= SMALLEST_HEADING_PX)
         pictures = np.isin(problem.label, (IMAGE, GRAPHIC)) & (SHRINK * size.min(1) >= SMALLEST_PICTURE_PX)
-        # A picture that runs to its parent's edge would leave a hole.
+        # A picture that runs to its parent's edge would leave a hole, and those of a gallery a ragged grid.
         frames = problem.with_canvas(problem.boxes)[problem.parent]
-        pictures &= (size < frames[:, 2:] - ALIKE_PX).all(1)
-        untouched = [e.box and (was := self.before[e.id].box) and e.box.height >= was.height for e in problem.elements]
+        pictures &= (np.abs(corners(problem.boxes) - corners(frames)) > ALIKE_PX).all(1)
+        pictures &= ((np.abs(size[:, None, 0] - size[:, 0]) <= ALIKE_PX) & pictures).sum(1) == 1
+        untouched = [e.box and (was := self.before[e.id].box) and e.box.height == was.height for e in problem.elements]
         left = (headings | pictures) & problem.is_leaf & np.array(untouched, dtype=bool)
-        spared = problem.in_scope([problem.ids[unit] for unit in self.units])
+        spared = problem.in_scope(
+            [*self.goals.focus, *self.goals.sequence[:1]]
+        )  # a later step may steal the first look
         share = np.array([shares.get(name, 0) for name in problem.ids])
         for _ in range(RIVALS):
             rival = int((share * (left & ~spared)).argmax())
             if not left[rival] or spared[rival]:
                 return
-            likes = font == font[rival] if headings[rival] else (np.abs(size - size[rival]) <= ALIKE_PX).all(1)
-            likes &= (problem.label == problem.label[rival]) & ~spared
+            likes = (
+                left
+                & ~spared
+                & (headings & (font == font[rival]) if headings[rival] else np.arange(len(left)) == rival)
+            )
             left &= ~likes
             if share[likes].sum() >= RIVAL_SHARE:
                 yield Scale(elements=tuple(problem.ids[i] for i in np.flatnonzero(likes)), factor=SHRINK)

@@ -10,6 +10,7 @@ from pagesight.layout.problem import Problem
 from pagesight.layout.validity import corners
 from pagesight.steering.craft import IN_LINE_PX, lines
 from pagesight.text import Fonts, line_height, shape_element
+from pagesight.text.element import PLAIN, font_weight
 
 LARGEST_FONT_PX = 2000
 LABEL_FILL = 0.8  # of a control's width; the rest is its padding
@@ -68,7 +69,12 @@ def _restyled(element: Element, factor: float) -> Element:
     if style := element.style:
         lengths = {name: getattr(style, name) for name in ("radius", "letter_spacing")}
         changes["style"] = style.model_copy(update={n: round(px * factor, 2) for n, px in lengths.items() if px})
-    return element.model_copy(update=changes)
+    new = element.model_copy(update=changes)
+    if font_weight(new) == font_weight(element):  # an unstated weight follows the size
+        return new
+    return new.model_copy(
+        update={"style": (new.style or PLAIN).model_copy(update={"font_weight": font_weight(element)})}
+    )
 
 
 def _rewrapped(old: Element, new: Element, fonts: Fonts) -> tuple[Element, float] | None:

@@ -16,11 +16,12 @@ from pagesight.steering.moves import Moves
 from pagesight.steering.sight import Sight
 from pagesight.steering.wording import NOTHING_BETTER, list_changes, summary
 
-FINISHED_BASES = 2  # the best starting layouts, on which every kind of move is tried
-TRIED_MOVES = (14, 6)  # on the best of them and on the second
+TRIED_MOVES = (14, 6)  # on the best starting layout and on the second
+COMBINED_MOVES = 4
 GENTLY = 0.6  # the power of the largest growth that a milder suggestion uses
 # Scores are logarithms, so these are factors.
-MOVE_PRICE = 0.025  # what a move must gain to be worth the caller's attention
+MOVE_PRICE = 0.05  # what a move must gain to be worth the caller's attention
+RANK_PRICE = 0.15  # what a base must gain for each place that the layout service ranked it below the first
 BETTER = 0.03
 ALIKE_IOU = 0.8
 
@@ -41,10 +42,12 @@ class Candidate:
     moves: tuple[Move, ...]
     sight: Sight
     score: float
+    rank: int
+    """Of its base, from 0."""
 
     @property
     def merit(self) -> float:
-        return self.score - MOVE_PRICE * len(self.moves)
+        return self.score - MOVE_PRICE * len(self.moves) - RANK_PRICE * self.rank
 
 
 Result = tuple[list[Layout], GoalSummary]
@@ -69,42 +72,46 @@ class GoalSearch:
         before = await self.workshop.watch(baseline, final=True)
         confirmed = [await self._watch_again(candidate) for candidate in chosen]
         if better := [c for c in confirmed if c.score > before.score(self.goals) + BETTER]:
-            yield self._result(sorted(better, key=lambda c: -c.score), before, improved=True, done=True)
+            yield self._result(sorted(better, key=lambda c: -c.merit), before, improved=True, done=True)
         else:
             unchanged = [await self._watch_again(candidate) for candidate in self.pool[: len(self.plain)]]
             yield self._result(unchanged, before, improved=False, done=True)
 
     async def _rounds(self, bases: Sequence[Layout]) -> AsyncIterator[None]:
-        """Enlarge on every base, then try each other move alone on the best, and combine those that help."""
-        starts = [await self._add(layout, layout, ()) for layout in bases]
+        """Enlarge on every base, improve the best two, and add a milder choice."""
+        starts = [await self._add(layout, layout, rank, ()) for rank, layout in enumerate(bases)]
         leaders = []
         for start in starts:
             grown = await self._try(start, [self._moves(start).enlarge()])
             leaders.append(max([start, *grown], key=lambda c: c.merit))
             yield
         leaders.sort(key=lambda c: -c.merit)
-        for leader, budget in zip(leaders[:FINISHED_BASES], TRIED_MOVES, strict=False):
-            moves = self._moves(leader).others(leader.sight.shares)
-            alone = await self._try(leader, [[move] for move in moves], budget)
+        for leader, budget in zip(leaders, TRIED_MOVES, strict=False):
+            start = starts[leader.rank]
+            # Of several goal elements, one may do better without another's growth.
+            growth = self._moves(start).enlarge()
+            partial = [[move for move in growth if move is not left_out] for left_out in growth]
+            await self._improve(max([leader, *await self._try(start, partial)], key=lambda c: c.merit), budget)
             yield
-            await self._combine(leader, alone)
-            yield
-        # With several goal elements, one may do better without the others' growth; a milder change is a choice too.
-        start = next(start for start in starts if start.base is leaders[0].base)
-        growth = self._moves(start).enlarge()
-        partial = [[m for m in growth if m is not left_out] for left_out in growth] if len(growth) > 1 else []
-        await self._try(start, [self._moves(start).enlarge(GENTLY), *partial])
+        best = max(self.pool, key=lambda c: c.merit)
+        if self.goals.sequence and best.moves:  # an order often takes two steps, where a focus seldom does
+            await self._improve(best, TRIED_MOVES[0])
+        start = starts[best.rank]
+        await self._try(start, [self._moves(start).enlarge(GENTLY)])
         yield
 
-    async def _combine(self, leader: Candidate, alone: Sequence[Candidate]) -> None:
+    async def _improve(self, leader: Candidate, budget: int) -> None:
+        """Try each move alone, then add those that help to the best of them."""
+        moves = [move for move in self._moves(leader).others(leader.sight.shares) if move not in leader.moves]
+        alone = await self._try(leader, [[move] for move in moves], budget)
         helpful = sorted((c for c in alone if c.merit > leader.merit), key=lambda c: -c.merit)
         if not helpful:
             return
         best = helpful[0]
-        for move in (candidate.moves[-1] for candidate in helpful[1:4]):
+        for move in (candidate.moves[-1] for candidate in helpful[1:COMBINED_MOVES]):
             if not (isinstance(move, Recolour) and any(_same_target(move, made) for made in best.moves)):
                 best = max([best, *await self._try(best, [[move]])], key=lambda c: c.merit)
-        await self._try(best, [self._moves(best).enlarge()])  # the other moves may have made room
+        await self._try(best, [[move] for move in self._moves(best).enlarge()])  # the others may have made room
 
     def _moves(self, candidate: Candidate) -> Moves:
         return Moves(candidate.base, candidate.layout, self.goals)
@@ -112,11 +119,14 @@ class GoalSearch:
     async def _try(self, parent: Candidate, recipes: list[list[Move]], budget: int | None = None) -> list[Candidate]:
         recipes = [recipe[:MOST_MOVES] for recipe in recipes if recipe][:MOST_RECIPES]
         variations = await self.workshop.vary(parent.layout, recipes) if recipes else []
-        return [await self._add(v.layout, parent.base, (*parent.moves, *v.moves)) for v in variations[:budget]]
+        return [
+            await self._add(made.layout, parent.base, parent.rank, (*parent.moves, *made.moves))
+            for made in variations[:budget]
+        ]
 
-    async def _add(self, layout: Layout, base: Layout, moves: tuple[Move, ...]) -> Candidate:
+    async def _add(self, layout: Layout, base: Layout, rank: int, moves: tuple[Move, ...]) -> Candidate:
         sight = await self.workshop.watch(layout.design, final=False)
-        self.pool.append(Candidate(layout, base, moves, sight, sight.score(self.goals)))
+        self.pool.append(Candidate(layout, base, moves, sight, sight.score(self.goals), rank))
         return self.pool[-1]
 
     async def _watch_again(self, candidate: Candidate) -> Candidate:

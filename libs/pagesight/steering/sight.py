@@ -14,7 +14,7 @@ from pagesight.attention.analysis.elements import SEEN_WITHIN_MS, SHARE_DECIMALS
 # Shares are per screen, so an element alone on a later screen would otherwise beat one on the first.
 SCROLL_ON = 0.4  # what a share is worth against the same on the screen before
 LEAST_SHARE = 1e-5
-LEAST_FOLLOWED = 0.01  # below this, a difference in following is sampling noise
+LEAST_FOLLOWED = 0.004  # one viewer in 256: below this, a difference is sampling noise
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,6 +72,11 @@ def test_a_button_as_wide_as_its_form_stays_flush():
     assert (after["cta"].box.width, after["cta"].box.height) == (430, 74)
 
 
+def test_a_heading_that_shrinks_stays_bold():
+    after, _ = varied(hero(title={"font_size": 30}), Scale(elements=["title"], factor=0.8))
+    assert (after["title"].font_size, after["title"].style.font_weight) == (24, 700)
+
+
 def test_max_change_limits_the_growth():
     before = hero()
     after, _ = varied(before, GROW, max_change=0.012)
