@@ -41,7 +41,7 @@ class SurveyOptions(PageOptions):
     width: Annotated[float, Field(ge=1, le=16_384)] | None = None
     """The page's width, where a design gives it."""
     height: Annotated[float, Field(ge=1, le=2_000_000)] | None = None
-    """The page's height, where the image was drawn from a design."""
+    """Its height, likewise. The image may show more or less of the page than that."""
     blend: bool = True
     """Whether to predict between the screens too, which a map of the whole page needs to have no seams."""
 

@@ -15,7 +15,8 @@ from pagesight.imaging.intake import DEFAULT_MAX_PIXELS, Picture, read_image
 
 WORKING_WIDTH_PX = 1600  # wider images are reduced as they are read; what is left is still more than a model sees
 FRAME_SIZE = (640, 360)  # for a model whose own input is not 16:9
-WIDTH_TOLERANCE = 0.03  # a capture may lack the scroll bar
+TOLERANCE = 0.03  # a capture may lack the scroll bar
+DEVICE_RATIOS = (1, 1.25, 1.5, 1.75, 2, 2.25, 2.5, 2.625, 2.75, 3, 3.5, 4)
 WORTH_BLENDING = 0.6  # of a screen: two screens nearer than this already overlap enough
 
 
@@ -70,14 +71,20 @@ def _halfway(scroll: Scroll) -> Floats:
 
 
 def _scroll(picture: Picture, options: SurveyOptions) -> Scroll:
-    width = picture.width / (options.pixel_ratio or 1)
-    if options.width and options.pixel_ratio and abs(width / options.width - 1) > WIDTH_TOLERANCE:
+    ratio = options.pixel_ratio or picture.width / (options.width or picture.width)
+    width, height = round(picture.width / ratio, 6), picture.height / ratio
+    same_width = math.isclose(width, options.width or width, rel_tol=TOLERANCE)
+    same_height = math.isclose(height, options.height or height, rel_tol=TOLERANCE, abs_tol=1 / ratio)
+    # At a real device's ratio, another height is just more or less of the same page.
+    believable = options.pixel_ratio or any(math.isclose(ratio, usual, rel_tol=TOLERANCE) for usual in DEVICE_RATIOS)
+    if not (same_width and (same_height or believable)):
         raise InvalidInput(
-            f"At this pixel ratio the image is {width:.0f} px wide, but the design is {options.width:.0f} px wide.",
+            f"An image of {picture.width}x{picture.height} px at a pixel ratio of {ratio:.3g} does not fit the design, "
+            f"which is {options.width:g} px wide" + (f" and {options.height:g} px tall." if options.height else "."),
             code="size_mismatch",
-            field="pixel_ratio",
-            fix="Leave `pixel_ratio` out, or send the screenshot that belongs to this design.",
+            field="pixel_ratio" if options.pixel_ratio else "image",
+            fix="Send the screenshot that belongs to this design, with its true `pixel_ratio` if it shows only a part.",
         )
-    if options.width and not options.pixel_ratio:
-        width = options.width
-    return Scroll.of(width, options.height or picture.height * width / picture.width, options.viewport_height)
+    if options.height and abs(height - options.height) * ratio <= 1 + height / width:  # only rounding apart
+        height = options.height
+    return Scroll.of(width, height, options.viewport_height)

@@ -14,7 +14,7 @@ from pagesight.design import Design
 from pagesight.layout.validity import iou
 from pagesight.steering.moves import Moves
 from pagesight.steering.sight import Sight
-from pagesight.steering.wording import NOTHING_BETTER, list_changes, summary
+from pagesight.steering.wording import list_changes, nothing_better, summary
 
 TRIED_MOVES = (14, 6)  # on the best starting layout and on the second
 COMBINED_MOVES = 4
@@ -160,7 +160,7 @@ class GoalSearch:
         layouts = [c.layout.model_copy(update={"attention": o}) for c, o in zip(chosen, outcomes, strict=True)]
         return layouts, GoalSummary(
             improved=improved,
-            message=summary(outcomes[0]) if improved else NOTHING_BETTER,
+            message=summary(outcomes[0]) if improved else nothing_better(self.goals, before),
             baseline="given" if self.given else "suggestion",
             candidates=len(self.pool),
             done=done,

@@ -67,6 +67,12 @@ class Sight:
         return np.array([self.first_looks[name] + 1e6 * self.screens[name] for name in sequence])
 
 
+def runs_upwards(sequence: list[str], screens: Mapping[str, int]) -> tuple[str, str] | None:
+    """Two steps of a sequence of which the later lies on an earlier screen, so that nobody can follow it."""
+    steps = pairwise(name for name in sequence if name in screens)
+    return next(((first, then) for first, then in steps if screens[then] < screens[first]), None)
+
+
 def followed(times: Floats) -> float:
     """The share of viewers whose first looks (K, viewers) all happen, each after the one before."""
     return float(((times[:-1] < times[1:]).all(0) & np.isfinite(times[-1])).mean())

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from pagesight.api.goals import Outcome
+from pagesight.api.goals import Goals, Outcome
 from pagesight.api.layouts import Layout
 from pagesight.api.variations import Move, Recolour, Scale, Slide, Space
 from pagesight.attention.analysis.targets import Target, list_targets
+from pagesight.steering.sight import Sight, runs_upwards
 
-NOTHING_BETTER = (
-    "No layout was found that serves the goals better. "
-    "A larger `max_change` or `scope`, fewer locks or a `palette` would give the search more to work with."
-)
+
+def nothing_better(goals: Goals, before: Sight) -> str:
+    advice = "A larger `max_change` or `scope`, fewer locks or a `palette` would give the search more to work with."
+    if steps := runs_upwards(goals.sequence, before.screens):
+        first, then = (f"{name!r} on screen {before.screens[name]}" for name in steps)
+        advice = f"The sequence goes from {first} up to {then}, and visitors scroll down: change its order or theirs."
+    return f"No layout was found that serves the goals better. {advice}"
 
 
 def list_changes(base: Layout, layout: Layout, moves: Sequence[Move]) -> list[str]:

@@ -33,11 +33,9 @@ class Page:
     async def open(cls, call: Call, image: bytes | None, design: Design | None, options: PageOptions) -> Self:
         viewport_height = options.viewport_height or (design.canvas.viewport_height if design else None)
         if image is not None:
-            width = design.canvas.width if design else None
+            size = design.canvas.model_dump(include={"width", "height"}) if design else {}
             return cls(
-                call,
-                image,
-                SurveyOptions(pixel_ratio=options.pixel_ratio, viewport_height=viewport_height, width=width),
+                call, image, SurveyOptions(pixel_ratio=options.pixel_ratio, viewport_height=viewport_height, **size)
             )
         if design is None:
             fix = "Send a multipart file named `image`, one named `design`, or both."

@@ -17,7 +17,7 @@ from pagesight.attention.survey import Survey
 from pagesight.design import ROOT, Box, Design
 from pagesight.layout.placed import Placed
 from pagesight.render import Renderer
-from pagesight.steering.sight import Sight
+from pagesight.steering.sight import Sight, runs_upwards
 
 from pagesight_gateway.call import Call
 from pagesight_gateway.pages import DRAWN_WIDTH_PX, Page
@@ -62,6 +62,8 @@ class ServiceWorkshop:
         boxes, page = boxes_of([placed.boxes[name] for name in ids]), placed.boxes[ROOT]
         scroll = Scroll.of(page.width, page.height, design.canvas.viewport_height)
         screens = {name: n for name, n in zip(ids, scroll.screen_of(boxes).tolist(), strict=True) if n >= 0}
+        if not (final or self.goals.focus) and runs_upwards(self.goals.sequence, screens):
+            return Sight(screens, {}, {})  # no model is needed to tell
         share: dict[str, float] = {}
         first_looks: dict[str, Floats] = {}
         for screen in sorted({screens[name] for name in self.goals.targets if name in screens}):

@@ -120,6 +120,7 @@ def test_focus_and_clutter_run_from_even_and_blank_to_sharp_and_busy():
     assert (focus(busy, 0), clutter(busy, 0)) == pytest.approx((1, 0.25), abs=0.005)
     low, high = analysed([], plain).scores, analysed([], busy).scores
     assert (low.focus.percentile, low.clutter.percentile, high.focus.percentile) == (0, 0, 100)
+    assert [finding.code for finding in analysed([], plain).findings] == ["blank"]
     assert Percentiles.of([plain, busy]).focus[50] == pytest.approx(0.555, abs=0.001)
 
 

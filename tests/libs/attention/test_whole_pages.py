@@ -109,8 +109,18 @@ def test_a_retina_capture_answers_in_css_pixels():
 
 
 def test_a_pixel_ratio_that_contradicts_the_design_is_refused():
-    with pytest.raises(InvalidInput, match="640 px wide, but the design is 1280"):
+    with pytest.raises(InvalidInput, match="ratio of 2 does not fit the design, which is 1280 px wide"):
         survey_page(page((1280, 720)), SurveyOptions(pixel_ratio=2, width=1280), DarkDraws())
+
+
+def test_a_screenshot_may_be_a_smaller_copy_or_a_part_of_its_design_but_not_another_shape():
+    design = SurveyOptions(width=1280, height=2000, blend=False)
+    assert [survey_page(page(size), design, DarkDraws()).scroll.height for size in ((427, 667), (1280, 720))] == [
+        2000,
+        720,
+    ]
+    with pytest.raises(InvalidInput, match="390x844"):
+        survey_page(page((390, 844)), design, DarkDraws())
 
 
 @pytest.mark.parametrize("height", [2160, 2400, 1300])

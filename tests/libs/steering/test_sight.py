@@ -5,6 +5,7 @@ from pagesight.design import Design
 from pagesight.layout.problem import Problem
 from pagesight.steering.craft import Craft
 from pagesight.steering.sight import Sight, followed, followed_smoothly
+from pagesight.steering.wording import nothing_better
 
 NEVER = np.inf
 
@@ -28,6 +29,7 @@ def test_a_sequence_can_run_down_the_page_but_not_up():
     sight = Sight({"top": 0, "end": 1}, {}, {"top": np.array([4000.0]), "end": np.array([100.0])})
     orders = (["top", "end"], ["end", "top"])
     assert [sight.figures(Goals(sequence=order)).sequence_followed for order in orders] == [1, 0]
+    assert "from 'end' on screen 1 up to 'top' on screen 0" in nothing_better(Goals(sequence=orders[1]), sight)
 
 
 @pytest.mark.parametrize(

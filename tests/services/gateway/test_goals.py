@@ -95,7 +95,7 @@ def test_a_page_moved_to_a_phone_is_not_measured_against_its_desktop_boxes(gatew
 
 def test_more_viewers_follow_a_sequence_in_a_fresh_layout(serve):
     request = {"design": SMALL, "count": 1, "goals": {"sequence": ["cta", "title"]}}
-    reply = serve(limits={"viewers": 48}).post("/v1/layouts", json=request).json()
+    reply = serve(limits={"viewers": 32, "suggestions": 1}).post("/v1/layouts", json=request).json()
     (layout,) = reply["layouts"]
     assert layout["attention"]["after"]["sequence_followed"] > layout["attention"]["before"]["sequence_followed"]
     assert (reply["goals"]["baseline"], by_id(layout)["cta"]["meta"]) == ("suggestion", {"node": [1, None]})

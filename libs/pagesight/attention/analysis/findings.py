@@ -12,6 +12,7 @@ LEVELS: tuple[Level, ...] = ("warning", "good", "note")
 MOST_VISITORS = 0.5
 OVERLOOKED = 0.25  # seen by fewer visitors than this in 5 s
 IMPORTANT = 3
+BLANK = 0.0005  # of a screen on an edge: less than one short word makes
 UNUSUAL_PERCENTILE = 20  # the lowest and the highest fifth of real pages
 MOST_OF_A_KIND = 3
 THIRDS = (
@@ -90,7 +91,11 @@ def _leaders(shown: Measured) -> Iterator[Finding]:
 
 def _overlooked(shown: Measured) -> Iterator[Finding]:
     """Only what the caller singled out: small print is meant to be missed."""
-    named = (e for t, e in shown if t.element is None or (t.element.importance or 0) >= IMPORTANT)
+    named = (
+        e
+        for t, e in shown
+        if t.element is None or ((t.element.importance or 0) >= IMPORTANT and t.label != "container")
+    )
     main_button = _most_prominent(shown, "button")
     missed = sorted((e for e in named if e.seen_5s < OVERLOOKED and e is not main_button), key=lambda e: e.seen_5s)
     for element in missed[:MOST_OF_A_KIND]:
@@ -110,6 +115,9 @@ def _contrast(shown: Measured) -> Iterator[Finding]:
 
 
 def _page(scores: Scores, hotspots: Sequence[Hotspot], scroll: Scroll) -> Iterator[Finding]:
+    if scores.clutter.value < BLANK:
+        yield about("blank", "warning", "The first screen is blank, so its map shows only where people look by habit.")
+        return
     for spot in [spot for spot in hotspots if spot.screen == 0][:1]:
         place = THIRDS[min(int(3 * spot.y / scroll.screen_height), 2)][min(int(3 * spot.x / scroll.width), 2)]
         text = (
