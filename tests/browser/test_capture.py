@@ -118,6 +118,13 @@ def test_an_address_is_captured_an_error_page_is_not_and_offline_reaches_neither
     assert [page.elements[0].text for page in read_designs(tmp_path / "out")] == ["Hello"]
 
 
+def test_a_page_that_sends_the_browser_on_is_captured_where_it_ends(tmp_path):
+    (tmp_path / "start.html").write_text("<p>Wait</p><script>setTimeout(() => (location = 'end.html'), 500)</script>")
+    (tmp_path / "end.html").write_bytes("<h1>Caf\u00e9 du port</h1>".encode("cp1252"))
+    capture(tmp_path / "start.html", "-o", tmp_path / "out", "--offline")
+    assert [page.elements[0].text for page in read_designs(tmp_path / "out")] == ["Caf\u00e9 du port"]
+
+
 @pytest.mark.parametrize("option", [["--viewport", "wide"], ["--split", "../up"], ["--min-elements", "501"]])
 def test_bad_options_are_refused_before_anything_is_written(tmp_path, option):
     (tmp_path / "page.html").write_text(HEAD)

@@ -145,3 +145,13 @@ def test_the_parent_is_what_an_element_lies_on_even_if_something_smaller_is_unde
         <div id="upper" {at(100, 0, 600, 80, "background: navy")}></div>
         <div id="menu" {at(120, 20, 99, 30)}>Home</div>""")
     assert design.parents["menu"] == "upper"
+
+
+def test_an_editors_zoom_and_a_dark_colour_scheme_are_understood(measure):
+    design = measure(
+        f"""<style>html {{ color-scheme: dark }}</style><div style="transform: scale(0.5)">
+        <div id="sheet" {at(50, 50, 600, 400)}><div {at(40, 20, 200, 100, "background: red")}></div></div></div>""",
+        "sheet",
+    )
+    assert (design.canvas.width, design.canvas.color) == (600, "#121212")
+    assert [box(element) for element in design.elements] == [(40, 20, 200, 100)]

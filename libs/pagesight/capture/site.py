@@ -85,4 +85,5 @@ class _Handler(BaseHTTPRequestHandler):
 def _content_type(file: Path, body: bytes) -> str:
     """Over HTTP a page that names no encoding is read as Windows-1252, but editors save UTF-8."""
     kind = _media_type(file)
-    return f"{kind}; charset=utf-8" if kind == "text/html" and b"charset" not in body[:1024].lower() else kind
+    unnamed = kind == "text/html" and b"charset" not in body[:1024].lower()
+    return f"{kind}; charset=utf-8" if unnamed and body.decode(errors="ignore").encode() == body else kind

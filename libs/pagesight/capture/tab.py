@@ -26,6 +26,7 @@ STRAGGLER_SECONDS = 5  # after this, a page is measured without what it is still
 REQUEST_POLL_SECONDS = 0.02
 ENTRANCE_MS = 3000  # loading screens and entrances are over by then
 SETTLING_ROUNDS = 4  # of a script that fetches, draws, and fetches again
+MOST_REDIRECTS = 3
 AWAITED_TYPES = ("stylesheet", "script", "image", "font", "fetch", "xhr")
 
 
@@ -78,6 +79,8 @@ class Tab:
     def _started(self, request: Request) -> None:
         if request.resource_type in AWAITED_TYPES:
             self._pending.add(request)
+        elif request.is_navigation_request() and request.frame == self._page.main_frame:
+            self._pending = {request}
 
     def _failed(self, request: Request) -> None:
         self._pending.discard(request)
@@ -88,6 +91,16 @@ class Tab:
         response = await self._page.goto(address, wait_until="domcontentloaded", timeout=LOAD_TIMEOUT_MS)
         if response is not None and not response.ok:
             raise InvalidInput(f"the server answered {response.status}")
+        for redirects_left in reversed(range(MOST_REDIRECTS + 1)):
+            try:
+                return await self._settle()
+            except Error as error:  # a script or a <meta> tag has sent the browser on
+                if "context was destroyed" not in error.message or not redirects_left:
+                    raise
+                self._pending.clear()
+        return None
+
+    async def _settle(self) -> None:
         with suppress(LoadTimeout):
             await self._page.wait_for_load_state("load", timeout=STRAGGLER_SECONDS * 1000)
         self._stage = await self._page.evaluate_handle(f"({_script('stage.js')})({module_expression()})")

@@ -13,6 +13,7 @@ const LONGEST = { id: 256, family: 512, link: 8192, text: 20_000 };
 const SMALLEST_CANVAS_PX = 16;
 const SMALLEST_VIEWPORT_PX = 100;
 const WHOLE_CANVAS = 0.97;
+const DARK_PAGE = [18, 18, 18, 1];
 
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 const rounded = (value) => Math.round(value * 100) / 100;
@@ -46,8 +47,15 @@ function groundOf(root, region) {
   return root.localName === "body" && surfaceOf(styleOf(root.parentElement), region) ? root.parentElement : root;
 }
 
+/** The browser's own colour for a page that sets none. */
+function blankColour(html) {
+  const schemes = styleOf(html).colorScheme;
+  const prefersDark = html.ownerDocument.defaultView.matchMedia("(prefers-color-scheme: dark)").matches;
+  return schemes.includes("dark") && (prefersDark || !schemes.includes("light")) ? DARK_PAGE : WHITE;
+}
+
 function colourBehind(node, region) {
-  const behind = node.parentElement ? colourBehind(node.parentElement, region) : WHITE;
+  const behind = node.parentElement ? colourBehind(node.parentElement, region) : blankColour(node);
   return blend(surfaceOf(styleOf(node), region)?.fill ?? CLEAR, behind);
 }
 
@@ -57,6 +65,12 @@ function backdropOf(node, region) {
   if (!surface) return [];
   const label = surface.url ? "image" : "container";
   return [{ ...surface, border: null, label, node, part: "box", rect: region, whole: region, opacity: 1 }];
+}
+
+function survey(root, screen, ignore) {
+  const region = regionOf(root, screen);
+  const ground = groundOf(root, region);
+  return { region, ground, found: [...backdropOf(ground, region), ...findPaints(ground, region, ignore)] };
 }
 
 const fillsCanvas = (paint, region) => paint.part !== "words" && shareInside(region, paint.rect) >= WHOLE_CANVAS;
@@ -156,14 +170,11 @@ export async function measure(target = document, options = {}) {
   const { screen, ignore, idOf = ownId, store, pictures = true, backdrop = Boolean(store) } = options;
   const root = rootOf(target);
   await root.ownerDocument.fonts.ready;
-  const region = regionOf(root, screen);
+  const waiting = screen ? [] : awaitingScroll(root);
+  const { region, ground, found } = whileRevealed(root, waiting, () => survey(root, screen, ignore));
   if (Math.min(widthOf(region), heightOf(region)) < SMALLEST_CANVAS_PX) {
     throw new RangeError(`PageSight cannot measure something hidden or under ${SMALLEST_CANVAS_PX} px wide or high.`);
   }
-  const ground = groundOf(root, region);
-  const waiting = screen ? [] : awaitingScroll(root);
-  const painted = whileRevealed(waiting, () => findPaints(ground, region, ignore));
-  const found = [...backdropOf(ground, region), ...painted];
   const folds = (paint) => !backdrop && (paint.node === ground || screen) && fillsCanvas(paint, region);
   const colour = await colourWith(found.filter(folds), colourBehind(ground, region), pictures);
   const ordered = readTree(simplify(found, colour, folds));

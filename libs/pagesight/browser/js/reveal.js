@@ -3,6 +3,7 @@ import { styleOf } from "./looks.js";
 import { areaOf, rectOf, shareInside } from "./rects.js";
 
 export const REVEALED = { opacity: "1", visibility: "visible", transform: "none" };
+const UNZOOMED = { transform: "scale(1)", scale: "1" };
 const STACKED_SHARE = 0.5; // a node that lies this much on a sibling is a slide, not the next section
 
 const isInvisible = (style) => +style.opacity === 0 || style.visibility === "hidden";
@@ -25,12 +26,20 @@ export function awaitingScroll(parent) {
   });
 }
 
-/** Calls `read` while `nodes` are shown. An animation does that without touching the DOM, and no frame is drawn. */
-export function whileRevealed(nodes, read) {
-  const holds = nodes.map((node) => node.animate([REVEALED, REVEALED], { duration: Infinity }));
+/**
+ * Calls `read` with the `waiting` nodes shown, and without the zoom that an editor puts on `root` or its ancestors.
+ * Animations do that without touching the DOM, and they end before a frame is drawn.
+ */
+export function whileRevealed(root, waiting, read) {
+  const hold = (node, look) => node.animate([look, look], { duration: Infinity });
+  const holds = waiting.map((node) => hold(node, REVEALED));
+  for (let node = root; node; node = node.parentElement) {
+    const { transform, scale } = styleOf(node);
+    if (transform !== "none" || scale !== "none") holds.push(hold(node, UNZOOMED));
+  }
   try {
     return read();
   } finally {
-    for (const hold of holds) hold.cancel();
+    for (const animation of holds) animation.cancel();
   }
 }
