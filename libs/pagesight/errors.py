@@ -64,6 +64,12 @@ class BadModel(PageSightError):
 
 
 LISTED = 8  # more names than this make a message unreadable; `elements` holds them all
+# Fields that are spelt right, but were sent in the wrong place.
+MISPLACED = {
+    **dict.fromkeys(("canvas", "elements"), 'Wrap the design: {"design": {"canvas": ..., "elements": ...}}.'),
+    **dict.fromkeys(("energy", "energies", "structure", "attention"), "Send only a layout's `canvas` and `elements`."),
+    "design": "Send the design itself here, without a wrapper.",
+}
 
 
 def name_ids(ids: Sequence[str]) -> str:
@@ -83,7 +89,7 @@ def from_validation(errors: Sequence[Mapping[str, Any]]) -> InvalidInput:
             f"{field} is not a known field.",
             code="unknown_field",
             field=field,
-            fix="Check its spelling. An element's own data goes in `meta`.",
+            fix=MISPLACED.get(steps[-1], "Check its spelling. An element's own data goes in `meta`."),
         )
     message = error["msg"].removeprefix("Value error, ")
     return InvalidInput(

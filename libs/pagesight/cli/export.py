@@ -8,7 +8,7 @@ import typer
 from pagesight.api.exports import MEDIA_TYPES
 from pagesight.cli.connection import UrlOption, connect
 from pagesight.cli.main import printable
-from pagesight.design import read_design
+from pagesight.design import open_design
 from pagesight.errors import InvalidInput
 
 
@@ -34,7 +34,7 @@ def export(
         raise InvalidInput(f"{target} is the design itself.", fix="Give --out another name.")
     if target.exists() and out is None:  # page.html may well be the page that page.json was measured from
         raise InvalidInput(f"{target} already exists.", fix=f"Give --out {target} to replace it, or another name.")
-    request = read_design(design.read_bytes())
+    request = open_design(design)
     with connect(url) as client:
         data = client.export(design=request, format=kind, title=title, language=language, scale=scale)
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ import typer
 
 from pagesight.cli.connection import UrlOption, connect
 from pagesight.cli.main import printable
-from pagesight.design import read_design
+from pagesight.design import open_design
 
 Ids = list[str] | None
 
@@ -32,9 +32,9 @@ def layout(
     url: UrlOption = None,
 ) -> None:
     """Suggest layouts, and write each as a design with a preview."""
-    request = read_design(design.read_bytes())
+    request = open_design(design)
     canvas = request.canvas.model_dump() | ({} if width is None else {"width": width, "height": None})
-    references = [read_design(path.read_bytes()) for path in reference] if reference else None
+    references = [open_design(path) for path in reference] if reference else None
     folder = out or Path(f"{design.stem}-layouts")
     with connect(url) as client:
         reply = client.layouts(

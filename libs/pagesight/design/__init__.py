@@ -3,7 +3,7 @@
 from pagesight.design.colour import Colour
 from pagesight.design.element import LABELS, Box, Element, ElementStyle, Id, Label, Size
 from pagesight.design.hierarchy import ROOT
-from pagesight.design.model import Canvas, Design, read_design
+from pagesight.design.model import Canvas, Design, open_design, read_design
 
 __all__ = [
     "LABELS",
@@ -17,5 +17,6 @@ __all__ = [
     "Id",
     "Label",
     "Size",
+    "open_design",
     "read_design",
 ]

@@ -1,5 +1,6 @@
 """A design: a canvas and its elements, with the rules that hold between them."""
 
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, FailFast, Field, ValidationError, model_validator
@@ -9,7 +10,7 @@ from pagesight.api.base import Wire
 from pagesight.design.colour import Colour
 from pagesight.design.element import LONGEST_PX, Element
 from pagesight.design.hierarchy import ROOT, Cycle, depths
-from pagesight.errors import from_validation, name_ids
+from pagesight.errors import InvalidInput, from_validation, name_ids
 
 WIDEST_CANVAS_PX = 16_384
 MOST_ELEMENTS = 5_000  # the ceiling of the `elements` limit; a longer list is not even read
@@ -100,3 +101,12 @@ def read_design(data: bytes) -> Design:
         return Design.model_validate_json(data.removeprefix(BYTE_ORDER_MARK))
     except ValidationError as error:
         raise from_validation(error.errors()) from None
+
+
+def open_design(path: Path) -> Design:
+    """A design from a file, which errors name."""
+    try:
+        return read_design(path.read_bytes())
+    except InvalidInput as error:
+        error.detail = f"{path} is not a design. {error.detail}"
+        raise

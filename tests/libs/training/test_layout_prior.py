@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-torch = pytest.importorskip("torch", reason="training needs the `train` extra")
+pytest.importorskip("torch", reason="training needs the `train` extra")
 
 from pagesight.design import read_design
 from pagesight.errors import InvalidInput

@@ -112,7 +112,7 @@ class Fit:
             if isinstance(part, Run):
                 continue
             shape = self.shapes[part]
-            if not shape.yields or shape.rule is Rule.SCALE or shape.width < FILLS_COLUMN * width:
+            if not shape.yields or shape.rule is Rule.SCALE or shape.width < max(FILLS_COLUMN * width, ICON_PX):
                 continue
             target = shape.width + wider - width
             if shape.element.label == "text" and (shape.paragraph is None or shape.lines == 1):
