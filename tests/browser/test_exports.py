@@ -18,7 +18,8 @@ from PIL import Image
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NAMES = ["landing", "pricing", "shop", "rough-draft"]
-WORDS = ["a", "in", "today", "internationalisation", "42", "Привет", "שלום", "مرحبا", "你好世界", "नमस्ते", "well-known"]
+# Only scripts that the bundled fonts cover: the widths of any other depend on the machine's fonts.
+WORDS = ["a", "in", "today", "internationalisation", "42", "Привет", "שלום", "مرحبا", "नमस्ते", "well-known"]
 
 
 @pytest.fixture
