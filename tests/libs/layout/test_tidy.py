@@ -146,6 +146,24 @@ def test_caption_on_a_picture_is_kept_although_they_are_siblings():
     assert tidied(page) == boxes_of(page)
 
 
+def test_card_set_on_a_hero_may_reach_into_the_bar_above():
+    parts = [
+        block("bar", "container", 0, 0, 1200, 100),
+        block("hero", "image", 0, 100, 1200, 500),
+        block("card", "container", 120, 72, 500, 400),
+        block("words", "text", 160, 112, 400, 60, parent="card"),
+    ]
+    page = {part["id"]: part for part in parts}
+    assert tidied(page) == boxes_of(page)
+
+
+def test_decoration_at_the_side_may_lie_behind_text_but_a_dropped_picture_may_not():
+    page = clean_page() | {"leaf": block("leaf", "image", 0, 10, 430, 100)}
+    assert tidied(page) == boxes_of(page)
+    problem, (boxes,) = suggestions(move(page, "leaf", 33, 0))
+    assert is_valid(problem, boxes)
+
+
 def test_out_of_scope_elements_stay():
     draft = roughened()
     before, after = boxes_of(draft), tidied(draft, scope=["card1"])

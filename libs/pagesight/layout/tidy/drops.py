@@ -12,6 +12,7 @@ NEIGHBOURS = 16  # siblings whose edges suggest places
 MOST_DROPS = 24  # more than this is a heap, not a page with some blocks astray
 # A free place may be this many times further than the depths of the overlaps; beyond that, the others make room.
 DETOUR, DETOUR_PX = 4.0, 60.0
+FURTHEST_PX = 900.0  # about a screen: any further and its author would think it lost
 # How much further a block goes for a place in line with a sibling, as a share of the furthest it may go.
 IN_LINE_WORTH, TWIN_WORTH = 0.04, 0.3
 
@@ -48,7 +49,7 @@ def _way_out(problem: Problem, boxes: Floats, block: int, slack: float, reach: f
         frame[3] = np.inf
     depths = shared_extent(box, others).min(1)
     outside = ((frame - corners(box)) * (1, 1, -1, -1)).clip(0)
-    furthest = DETOUR * (depths.clip(0).sum() + outside.sum()) + DETOUR_PX
+    furthest = min(DETOUR * (depths.clip(0).sum() + outside.sum()) + DETOUR_PX, FURTHEST_PX)
     near = np.argsort(-depths, kind="stable")[:NEIGHBOURS]
     twins = (problem.label[siblings[near]] == problem.label[block]) & (np.abs(others[near, 2] - box[2]) <= 2)
     (xs, x_costs), (ys, y_costs) = (

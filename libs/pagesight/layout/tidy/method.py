@@ -22,6 +22,7 @@ from pagesight.layout.validity import corners, escaping, overlapping
 
 SLIP_GAP_PX = 4  # left between things that overlapped by a slip of the hand
 DROP_DEVIATIONS = 5  # an overlap deeper than this many deviations of the draft is no slip
+GRAZE_PX = 10.0  # nor is one on a clean page, if it is deeper than this
 DROPPED_PX = 14.0  # how far a block that was pulled off another may be from a good place
 # An element of a clean family that is in line with nothing was perhaps nudged by mistake. Finished pages have
 # near misses too, so it moves only for a hunch among like siblings that is this likely (log odds), before and after
@@ -126,7 +127,7 @@ def _tidy(draft: Draft, manner: Manner, prior: SnapPrior) -> Floats:
     errors = np.tile(deviation * rough, (2, 1))
     if draft.reach is None and rough.any():
         boxes = even_sizes(problem, boxes, draft.free & rough, SIZE_SLIP_DEVIATIONS * deviation * manner.boldness)
-    slip = EXACT_PX + DROP_DEVIATIONS * deviation
+    slip = max(GRAZE_PX, DROP_DEVIATIONS * deviation)
     if _is_faulty(problem, draft.bonds, boxes, slip):
         parted = _part(draft, boxes, manner, slip)
         shift = np.vstack([parted[:, :2] - boxes[:, :2], [0, 0]])

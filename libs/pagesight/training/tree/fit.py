@@ -56,6 +56,7 @@ def fit(pages: Sequence[Table], recipe: Recipe, checkpoint: Path) -> TreeNetwork
     device = best_device()
     on_gpu = device.type == "cuda"
     torch.backends.cuda.matmul.allow_tf32 = True
+    torch.set_flush_denormal(True)  # the features are full of tiny exponentials, which processors are slow to add
     torch.manual_seed(recipe.seed)
     network = TreeNetwork(recipe.members, recipe.width, recipe.depth).to(device)
     matrices = [p for p in network.parameters() if min(p.shape[1:]) >= THINNEST_MATRIX]
