@@ -47,6 +47,7 @@ def recording(http: httpx.Client):
 
     def keep(reply):
         reply.read()
+        reply.request.read()
         replies.append(reply)
 
     http.event_hooks["response"].append(keep)

@@ -21,10 +21,10 @@ class Call:
         self.settings = service.settings
         self.run = service.run
         self.backends: dict[str, Backend] = service.engine
-        self.tree = self.backends["tree"]
-        self.layout = self.backends["layout"]
-        self.saliency = self.backends["saliency"]
-        self.gaze = self.backends["gaze"]
+        self.tree: Backend = self.backends["tree"]
+        self.layout: Backend = self.backends["layout"]
+        self.saliency: Backend = self.backends["saliency"]
+        self.gaze: Backend = self.backends["gaze"]
 
     def shelf(self, kind: str) -> Shelf:
         """The caller's stored objects of one kind, such as `styles`."""
