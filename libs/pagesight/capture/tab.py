@@ -85,7 +85,10 @@ class Tab:
     def _failed(self, request: Request) -> None:
         self._pending.discard(request)
         if request.resource_type == "stylesheet":
-            self.missing_styles.append(unquote(urlsplit(request.url).path.rpartition("/")[2]))
+            address = urlsplit(request.url)
+            name = unquote(address.path.rpartition("/")[2])
+            own = address.netloc == urlsplit(self._page.url).netloc
+            self.missing_styles.append(name if own else f"{name} from {address.hostname}")
 
     async def load(self, address: str) -> None:
         response = await self._page.goto(address, wait_until="domcontentloaded", timeout=LOAD_TIMEOUT_MS)
