@@ -6,18 +6,10 @@ from collections.abc import Callable
 
 import typer
 
+from pagesight.api.example import PAGE
 from pagesight.cli.connection import UrlOption, connect
 from pagesight.cli.main import printable
 from pagesight.errors import PageSightError
-
-PAGE = {
-    "canvas": {"width": 640, "height": 360},
-    "elements": [
-        {"id": "title", "label": "text", "text": "PageSight", "box": {"x": 40, "y": 60, "width": 300, "height": 48}},
-        {"id": "cta", "label": "button", "text": "Start", "box": {"x": 40, "y": 140, "width": 120, "height": 40}},
-        {"id": "photo", "label": "image", "box": {"x": 380, "y": 60, "width": 220, "height": 220}},
-    ],
-}
 
 
 def check(url: UrlOption = None) -> None:

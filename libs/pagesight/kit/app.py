@@ -18,7 +18,7 @@ from pagesight.kit.admission import Admission
 from pagesight.kit.context import REQUEST_ID
 from pagesight.kit.keys import ServiceKeyGuard
 from pagesight.kit.observer import Observer
-from pagesight.kit.openapi import ERRORS, describe_errors_and_keys, operation_id
+from pagesight.kit.openapi import ERRORS, complete_document, operation_id
 from pagesight.kit.problems import answer_with_problems
 from pagesight.kit.service import Service
 from pagesight.settings import Settings
@@ -64,7 +64,7 @@ def build_app(
     )
     app.state.service = service
     answer_with_problems(app)
-    describe_errors_and_keys(app)
+    complete_document(app)
     for router in (*routers, health.router):
         app.include_router(router)
     return app

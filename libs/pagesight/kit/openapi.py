@@ -1,10 +1,11 @@
-"""What every service's OpenAPI document says beyond its routes: the errors and the key."""
+"""What every service's OpenAPI document says beyond its routes: the errors, the key and examples."""
 
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.routing import APIRoute
 
+from pagesight.api.example import PAGE
 from pagesight.api.problems import MEDIA_TYPE, ProblemDocument
 
 PROBLEM = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemDocument"}}}
@@ -20,7 +21,15 @@ def operation_id(route: APIRoute) -> str:
     return "_".join([min(route.methods or {""}).lower(), *words])
 
 
-def describe_errors_and_keys(app: FastAPI) -> None:
+def _add_example(operation: dict[str, Any], schemas: dict[str, Any]) -> None:
+    """Where a design is all that a call needs, "Try it out" starts from one that works."""
+    body = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
+    name = body.get("schema", {}).get("$ref", "").rpartition("/")[2]
+    if schemas.get(name, {}).get("required") == ["design"]:
+        body["example"] = {"design": PAGE}
+
+
+def complete_document(app: FastAPI) -> None:
     generate = app.openapi
 
     def openapi() -> dict[str, Any]:
@@ -32,6 +41,7 @@ def describe_errors_and_keys(app: FastAPI) -> None:
             for operation in operations.values():
                 if path.startswith("/v1/"):
                     operation["security"] = [{"key": []}, {}]  # A server on loopback may have no keys.
+                _add_example(operation, components["schemas"])
         return document
 
     app.openapi = openapi  # type: ignore[method-assign]
