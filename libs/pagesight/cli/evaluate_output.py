@@ -8,8 +8,7 @@ import typer
 from rich.progress import track
 
 from pagesight.cli.connection import UrlOption, connect
-from pagesight.datasets import read_designs
-from pagesight.design import read_design
+from pagesight.design import open_design
 from pagesight.errors import InvalidInput
 from pagesight.evaluation.exports import WINDOWS_PX, inspect_export
 
@@ -48,7 +47,7 @@ def render(data: Data, split: Split = "val", url: UrlOption = None) -> None:
     scores = []
     with connect(url) as client:
         for design, screenshot in track(files, "Predicting", transient=True):
-            ours, browsers = client.saliency(read_design(design.read_bytes())), client.saliency(screenshot)
+            ours, browsers = client.saliency(open_design(design)), client.saliency(screenshot)
             scores.append(np.corrcoef(np.ravel(ours.map), np.ravel(browsers.map))[0, 1])
     typer.echo(
         f"Correlation over {len(scores)} screens: mean {np.mean(scores):.3f}, median {np.median(scores):.3f}, "
