@@ -2,7 +2,6 @@ import gzip
 import json
 
 import pytest
-
 from pagesight.datasets import read_designs
 from pagesight.datasets.pages import dump_pages
 from pagesight.errors import InvalidInput
