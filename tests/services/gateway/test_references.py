@@ -55,9 +55,10 @@ def test_a_phone_finds_phones(gateway):
     assert gateway.get(f"/v1/references/{nearest['id']}").json()["design"]["canvas"]["width"] == 390
 
 
-def test_a_design_without_boxes_can_be_searched_for(gateway):
-    elements = [{"id": k, "label": "image", "aspect_ratio": 1.5} for k in range(6)]
-    assert len(search(gateway, {"canvas": {"width": 1366}, "elements": elements}, count=2)) == 2
+@pytest.mark.parametrize("height", [None, 768, 100])
+def test_a_design_without_boxes_can_be_searched_for_even_if_it_overfills_its_page(gateway, height):
+    elements = [{"id": k, "label": "image", "size": {"width": 300, "height": 200}, "lock": "size"} for k in range(6)]
+    assert len(search(gateway, {"canvas": {"width": 1366, "height": height}, "elements": elements}, count=2)) == 2
 
 
 def test_own_references_are_found_by_their_tenant_alone_and_keep_only_geometry(serve):

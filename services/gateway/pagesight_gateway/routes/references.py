@@ -22,7 +22,7 @@ from pagesight.api.references import (
 )
 from pagesight.api.trees import Reading, TreeRequest
 from pagesight.design import Design
-from pagesight.errors import InvalidInput
+from pagesight.errors import CannotFit, InvalidInput, PageSightError
 from pagesight.layout.problem import Problem
 from pagesight.layout.styles.style import geometry
 from pagesight.render import wireframe
@@ -114,13 +114,20 @@ async def shape_of(call: Call, design: Design) -> Design:
     if all(element.box for element in design.elements):
         page = Problem.build(design, reading)
     else:
-        job = LayoutJob(
-            design=design,
-            count=1,
-            readings=[Reading(parents=reading.parents, confidence=reading.confidence, order=reading.order)],
-        )
-        page = Problem.build((await call.layout.ask("/v1/layouts", job, LayoutReply)).layouts[0].design)
+        page = Problem.build(await _laid_out(call, design, reading))
     return geometry(page).design(page.boxes)
+
+
+async def _laid_out(call: Call, design: Design, tree: Reading) -> Design:
+    """The design's first suggestion, on a taller page if it overfills its own."""
+    job = LayoutJob(design=design, count=1, readings=[Reading(**tree.model_dump(include=set(Reading.model_fields)))])
+    try:
+        return (await call.layout.ask("/v1/layouts", job, LayoutReply)).layouts[0].design
+    except PageSightError as error:
+        if error.code != CannotFit.code or design.canvas.height is None:
+            raise
+    growing = design.canvas.model_copy(update={"height": None})
+    return await _laid_out(call, design.model_copy(update={"canvas": growing}), tree)
 
 
 def _preview(design: Design, width: int) -> bytes:
