@@ -189,7 +189,8 @@ def overload():
                 probes += [pool.submit(server.ready) for server in (backend, gateway)]
                 memory.append(backend.megabytes() + gateway.megabytes())
         refused = [ms for status, ms in (future.result() for future in sent) if status == 503]
-    yield f"At ten times capacity ({rate:.0f} a second), served", f"{(len(sent) - len(refused)) / seconds:.1f} a second"
+        took = time.monotonic() - began
+    yield f"At ten times capacity ({rate:.0f} a second), served", f"{(len(sent) - len(refused)) / took:.1f} a second"
     spread = f"median {median(refused):.0f} ms, p99 {quantiles(refused, n=100)[98]:.0f} ms, most {max(refused):.0f} ms"
     yield "The others got 503 in", spread
     yield "Probes that passed meanwhile", f"{sum(probe.result() for probe in probes)} of {len(probes)}"

@@ -7,9 +7,11 @@ from fastapi import APIRouter, FastAPI
 from pagesight.kit.app import build_app
 from pagesight.kit.service import Service
 from pagesight.settings import BACKENDS, Settings
+from starlette.types import ASGIApp
 
 from pagesight_gateway.backends import Backend
 from pagesight_gateway.routes import ROUTERS
+from pagesight_gateway.shedding import Shedding
 from pagesight_gateway.tenants import TenantGuard
 
 DESCRIPTION = "Layout trees, optimised layouts, saliency maps and gaze paths for web builders."
@@ -17,6 +19,10 @@ DESCRIPTION = "Layout trees, optimised layouts, saliency maps and gaze paths for
 
 def load(service: Service) -> dict[str, Backend]:
     return {name: Backend(name, service.settings) for name in BACKENDS}
+
+
+def guard(app: ASGIApp, service: Service) -> ASGIApp:
+    return TenantGuard(Shedding(app), service)
 
 
 @asynccontextmanager
@@ -30,4 +36,4 @@ async def closing_backends(app: FastAPI) -> AsyncIterator[None]:
 
 def create_app(settings: Settings) -> FastAPI:
     routers = [*ROUTERS, APIRouter(lifespan=closing_backends)]
-    return build_app("gateway", DESCRIPTION, settings, routers, load, TenantGuard)
+    return build_app("gateway", DESCRIPTION, settings, routers, load, guard)
