@@ -22,6 +22,7 @@ def _options(url: str | None, key: str | None, timeout: httpx.Timeout | float) -
     url = url or os.environ.get("PAGESIGHT_URL") or LOCAL_URL
     if not url.startswith(("http://", "https://")):
         raise InvalidInput(f"{url!r} is not a URL.", field="url", fix="Start it with http:// or https://.")
+    url = url.rstrip("/").removesuffix("/v1")
     key = (key or os.environ.get("PAGESIGHT_API_KEY", "")).strip()
     return {"base_url": url, "headers": {"authorization": f"Bearer {key}"} if key else None, "timeout": timeout}
 

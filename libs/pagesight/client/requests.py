@@ -1,22 +1,25 @@
 """The shapes of request. A call's keyword arguments, and their types, are the fields of the server's own model."""
 
+import codecs
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Concatenate
+from typing import Any, BinaryIO, Concatenate, cast
 from urllib.parse import quote
 
 from pydantic import BaseModel
 
 from pagesight.api.attention import Region
+from pagesight.api.layouts import Layout
 from pagesight.client.exchange import Exchange, P, T, checked
-from pagesight.design import Design
+from pagesight.design import Design, read_design
 from pagesight.errors import InvalidInput
 
-File = bytes | str | os.PathLike[str]
-"""A file's content, or its path."""
+File = bytes | str | os.PathLike[str] | BinaryIO
+"""A file's content, its path, or the file opened for binary reading."""
+AnyDesign = Design | Layout | Mapping[str, Any]
 Part = tuple[str, tuple[str, bytes]]
 
 
@@ -25,24 +28,38 @@ class Page:
     """What to predict attention on. With both an image and a design, the design says where the image's elements are."""
 
     image: File | None = None
-    design: Design | None = None
-    areas: Sequence[Region] = ()
+    design: AnyDesign | None = None
+    areas: Sequence[Region | Mapping[str, Any]] = ()
     """Further boxes to measure, in analyses and comparisons."""
+
+    @property
+    def regions(self) -> list[Region]:
+        return [checked(Region.model_validate, area) for area in self.areas]
 
     def parts(self) -> list[Part]:
         parts = [] if self.image is None else [file_part("image", self.image)]
         if self.design is not None:
-            parts.append(file_part("design", self.design.model_dump_json(exclude_none=True).encode()))
+            design = self.design.design if isinstance(self.design, Layout) else self.design
+            text = checked(Design.model_validate, design).model_dump_json(exclude_none=True)
+            parts.append(file_part("design", text.encode()))
         if self.areas:
-            parts.append(file_part("areas", json.dumps([area.model_dump() for area in self.areas]).encode()))
+            parts.append(file_part("areas", json.dumps([area.model_dump() for area in self.regions]).encode()))
         return parts
 
 
-Source = Page | Design | File
+Source = Page | AnyDesign | File
 
 
 def content_of(file: File) -> bytes:
-    return file if isinstance(file, bytes) else Path(file).read_bytes()
+    if isinstance(file, str | os.PathLike):
+        return Path(file).read_bytes()
+    content = file.read() if hasattr(file, "read") else file
+    if not isinstance(content, bytes):
+        raise InvalidInput(
+            f"A {type(file).__name__} cannot be sent as a file.",
+            fix="Pass a path, the file's bytes, or a file opened with 'rb'.",
+        )
+    return content
 
 
 def file_part(name: str, file: File) -> Part:
@@ -52,7 +69,11 @@ def file_part(name: str, file: File) -> Part:
 def _page(source: Source) -> Page:
     if isinstance(source, Page):
         return source
-    return Page(design=source) if isinstance(source, Design) else Page(image=source)
+    if isinstance(source, Design | Layout | Mapping):
+        return Page(design=source)
+    content = content_of(source)
+    is_json = content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")  # No image format starts so.
+    return Page(design=read_design(content)) if is_json else Page(image=content)
 
 
 def _query(options: BaseModel) -> dict[str, Any]:
@@ -62,10 +83,13 @@ def _query(options: BaseModel) -> dict[str, Any]:
 def json_call(
     path: str, model: Callable[P, BaseModel], read: Callable[[bytes], T], accept: str = "*/*"
 ) -> Callable[P, Exchange[T]]:
-    """A POST whose body is `model`."""
+    """A POST whose body is `model`. Its design may come first without a keyword, and may be a suggested layout."""
 
     def describe(*args: P.args, **kwargs: P.kwargs) -> Exchange[T]:
-        body = checked(model, *args, **kwargs).model_dump_json(exclude_none=True)
+        fields = dict(zip(model.model_fields, args, strict=False)) | kwargs  # type: ignore[attr-defined]
+        if isinstance(fields.get("design"), Layout):
+            fields["design"] = fields["design"].design
+        body = checked(cast(Callable[..., BaseModel], model), **fields).model_dump_json(exclude_none=True)
         headers = {"content-type": "application/json", "accept": accept}
         return Exchange("POST", path, read, {"content": body, "headers": headers})
 
@@ -96,7 +120,7 @@ def variants_call(
         # The server pairs images and designs by position, so a gap would pair the wrong ones.
         if len({(page.image is None, page.design is None) for page in pages}) > 1:
             raise InvalidInput("The variants differ in kind.", fix="Give each an image, each a design, or each both.")
-        areas = list({area.id: area for page in pages for area in page.areas}.values())
+        areas = list({area.id: area for page in pages for area in page.regions}.values())
         parts = [part for page in pages for part in Page(page.image, page.design).parts()] + Page(areas=areas).parts()
         query = _query(checked(model, *args, **kwargs))
         return Exchange("POST", path, read, {"files": parts, "data": {"name": list(variants)}, "params": query})

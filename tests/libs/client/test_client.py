@@ -1,7 +1,9 @@
 """The clients against a mock server. tests/contract runs every call against the real one."""
 
 import asyncio
+import io
 import json
+import re
 import subprocess
 import sys
 
@@ -82,6 +84,27 @@ def test_a_mistake_is_raised_before_anything_is_sent(call):
         call([], "saliency", b"image", format="heatmap")
     with pytest.raises(InvalidInput, match="differ in kind"):
         call([], "comparison", {"a": Page(b"image", DESIGN), "b": b"image"})
+
+
+def test_a_page_may_be_given_as_people_have_it(call, tmp_path):
+    def part(page):
+        call([httpx.Response(200)], "saliency_file", page)
+        head, _, rest = call.sent[0].read().partition(b"\r\n\r\n")
+        return re.search(rb' name="(\w+)"', head)[1], rest.rpartition(b"\r\n--")[0]
+
+    text = DESIGN.model_dump_json(exclude_none=True)
+    (tmp_path / "design").write_text(text, encoding="utf-8-sig")
+    assert {part(page) for page in (DESIGN, json.loads(text), tmp_path / "design")} == {(b"design", text.encode())}
+    assert part(b"pixels") == part(io.BytesIO(b"pixels")) == (b"image", b"pixels")
+    with pytest.raises(InvalidInput, match="cannot be sent"):
+        part(object())
+
+
+def test_the_design_needs_no_keyword_and_the_url_may_end_in_v1(call):
+    call([httpx.Response(200)], "export", DESIGN, format="svg")
+    assert Design(**json.loads(call.sent[0].content)["design"]) == DESIGN
+    with Client("http://localhost/pagesight/v1/") as client:
+        assert client.http.base_url == "http://localhost/pagesight/"
 
 
 @pytest.mark.parametrize("name", ["..", "../tenant", "a?b", ""])
