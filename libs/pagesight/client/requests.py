@@ -87,8 +87,8 @@ def json_call(
 
     def describe(*args: P.args, **kwargs: P.kwargs) -> Exchange[T]:
         fields = dict(zip(model.model_fields, args, strict=False)) | kwargs  # type: ignore[attr-defined]
-        if isinstance(fields.get("design"), Layout):
-            fields["design"] = fields["design"].design
+        if isinstance(layout := fields.get("design"), Layout):
+            fields["design"] = layout.design
         body = checked(cast(Callable[..., BaseModel], model), **fields).model_dump_json(exclude_none=True)
         headers = {"content-type": "application/json", "accept": accept}
         return Exchange("POST", path, read, {"content": body, "headers": headers})
