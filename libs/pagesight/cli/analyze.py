@@ -52,6 +52,7 @@ def analyze(
     """See where visitors will look: pictures and JSON for each page, an HTML report and CSV tables.
 
     A design with the same name as a screenshot, such as home.json beside home.png, says where its elements are.
+    For a live page, run `pagesight capture URL` and give its folder here.
     """
     expectations = [Expectation.parse(text) for text in expect or ()]
     options = checked(

@@ -7,6 +7,8 @@ from pathlib import Path
 from pagesight.errors import InvalidInput
 from pagesight.imaging.intake import SUFFIXES
 
+CAPTURED = ("screenshots", "designs")  # the folders that `pagesight capture` writes
+
 
 @dataclass(frozen=True)
 class PageFiles:
@@ -24,10 +26,10 @@ def find_pages(paths: Sequence[Path], design: Path | None, skipped_endings: tupl
     files = dict.fromkeys(
         file.absolute() for path in paths for file in (_in_folder(path, skipped_endings) if path.is_dir() else [path])
     )
-    designs = {file.with_suffix(""): file for file in files if file.suffix.lower() == ".json"}
+    designs = {_page_key(file): file for file in files if file.suffix.lower() == ".json"}
     images = [file for file in files if file.suffix.lower() != ".json"]
-    pairs: list[tuple[Path | None, Path | None]] = [(f, design or designs.get(f.with_suffix(""))) for f in images]
-    paired = {file.with_suffix("") for file in images}
+    pairs: list[tuple[Path | None, Path | None]] = [(f, design or designs.get(_page_key(f))) for f in images]
+    paired = {_page_key(file) for file in images}
     pairs += [
         (None, file) for stem, file in designs.items() if stem not in paired and not (design and design.samefile(file))
     ]
@@ -47,7 +49,14 @@ def find_pages(paths: Sequence[Path], design: Path | None, skipped_endings: tupl
     return list(pages.values())
 
 
+def _page_key(file: Path) -> Path:
+    """The same for a page's screenshot and its design."""
+    return (file.parent.parent if file.parent.name in CAPTURED else file.parent) / file.stem
+
+
 def _in_folder(folder: Path, skipped_endings: tuple[str, ...]) -> list[Path]:
+    if all((folder / part).is_dir() for part in CAPTURED):
+        return [file for part in CAPTURED for file in _in_folder(folder / part, skipped_endings)]
     return sorted(
         file
         for file in folder.iterdir()

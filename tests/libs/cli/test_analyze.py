@@ -51,6 +51,14 @@ def test_an_input_is_never_overwritten(folder):
     assert precious.read_bytes() == (folder / "home.png").read_bytes()
 
 
+def test_a_capture_folder_pairs_its_screenshots_and_designs(tmp_path):
+    files = [tmp_path / "screenshots" / "home.webp", tmp_path / "designs" / "home.json"]
+    for file in files:
+        file.parent.mkdir()
+        file.touch()
+    assert [[page.image, page.design] for page in find_pages([tmp_path], None, ())] == [files]
+
+
 def test_pages_pair_by_name_skip_earlier_output_and_get_distinct_names(tmp_path):
     for name in ("a.png", "a.json", "A.JPG", "b.json", "._a.png", "a.fog.jpg", "notes.txt"):
         (tmp_path / name).touch()
