@@ -101,6 +101,7 @@ def inputs(structure: Structure) -> Inputs:
         (rank + 0.5) / count,
         np.log1p([rank, count - 1 - rank, descendants, np.bincount(look)[look] - 1]).T / 2,
         structure.frame == CANVAS_NODE,
+        _repetition(structure, guess / room),
         np.tile([*np.log(scale / USUAL_SCREEN_PX), np.isnan(screen[Y]), bool(structure.runs)], (len(structure), 1)),
     ]
     known = [~np.isnan(column.reshape(len(structure), -1)[:, 0]) for column in measured]
@@ -138,6 +139,22 @@ def _among_siblings(structure: Structure, guess: Floats) -> tuple[Floats, Floats
         rank[parts], count[parts] = np.arange(len(parts)), len(parts)
         reach[parts[1:]], total[parts] = sums[:-1], sums[-1]
     return rank, count, reach, total
+
+
+def _repetition(structure: Structure, share: Floats) -> Floats:
+    """(T, 7) the steps back and on to a like sibling, how many there are, and how much of the frame they would fill."""
+    found = np.zeros((len(structure), 7))
+    for parts in structure.parts.values():
+        ranks: dict[int, list[int]] = {}
+        for rank, look in enumerate(structure.look[parts].tolist()):
+            ranks.setdefault(look, []).append(rank)
+        for alike in (alike for alike in ranks.values() if len(alike) > 1):
+            nodes, steps = [parts[rank] for rank in alike], np.diff(alike)
+            found[nodes[1:], 0] = found[nodes[:-1], 1] = 1 / steps
+            found[nodes[1:-1], 2] = steps[1:] == steps[:-1]
+            found[nodes, 3], found[nodes, 4] = np.log(len(nodes)), np.linspace(-1, 1, len(nodes))
+            found[nodes, 5:] = share[nodes].sum(0)
+    return found
 
 
 def _top(structure: Structure, reach: Floats) -> Floats:
