@@ -18,12 +18,12 @@ def tree(
     val: Annotated[
         Path | None, typer.Option(exists=True, help="A data set whose `val` split is scored for the card.")
     ] = None,
-    epochs: Count = 8,
-    steps: Annotated[int, typer.Option(min=1, help="In each epoch.")] = 512,
-    batch: Annotated[int, typer.Option(min=1, help="Pages in each step.")] = 96,
+    epochs: Count = 4,
+    steps: Annotated[int, typer.Option(min=1, help="In each epoch.")] = 272,
+    batch: Annotated[int, typer.Option(min=1, help="Pages in each step.")] = 64,
     members: Annotated[int, typer.Option(min=1, help="Networks in the ensemble.")] = 4,
-    width: Annotated[int, typer.Option(min=4, help="Channels of each network; a multiple of 4.")] = 96,
-    layers: Count = 4,
+    width: Annotated[int, typer.Option(min=4, help="Channels of each network; a multiple of 4.")] = 80,
+    layers: Count = 6,
     seed: Seed = 0,
     credit: Credit = NO_CREDIT,
 ) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 
 from pagesight.arrays import Floats
 from pagesight.tree import columns as c
-from pagesight.tree import shape
-from pagesight.tree.columns import ROOT, Parents
+from pagesight.tree.columns import Parents
 from pagesight.tree.decode import best_depth_first, log_softmax, surest_first
+from pagesight.tree.hedging import hedge
 from pagesight.tree.looks import find_twins, unreadable
 from pagesight.tree.rules import Rules
 
@@ -20,8 +20,6 @@ LEAST_ODDS = 0.15  # against the best reading; a rival below this is not worth a
 TRIES_PER_READING = 2
 RULED_OUT = 50.0  # a penalty that only the lack of any other tree overcomes
 UNREADABLE = 8.0  # log odds against a text on a fill of its own shade
-# Hedging for elements without order or place; chosen on the validation pages.
-ANCESTOR_WEIGHT, PARENT_SHARE, WORTHWHILE_CHANCE, HEDGING_ROUNDS = 6.0, 0.5, 0.12, 2
 
 
 class Guess(NamedTuple):
@@ -49,25 +47,8 @@ class Decoder:
             if walked is not None and _change(arcs, parents, walked) >= -DEPTH_FIRST_MARGIN:
                 parents = walked
         elif self.loose.any():
-            worth = self._ancestor_worth(arcs)
-            for _ in range(HEDGING_ROUNDS):
-                lineages = shape.ancestors(parents) | np.eye(len(parents), dtype=bool)
-                parents = surest_first(PARENT_SHARE * arcs + worth @ lineages.T, self.twins)
+            parents = hedge(parents, arcs, self.relations[c.IS_ANCESTOR], self.twins, self.loose)
         return self.rules.settle(parents, arcs)
-
-    def _ancestor_worth(self, arcs: Floats) -> Floats:
-        """(N, N) what a loose element gains by having the column among its ancestors.
-
-        With no order or place, a text that surely lies in one of several frames has its chance split among them,
-        and the canvas would win. Counting likely ancestors gets more of the nesting right.
-        """
-        parent = np.exp(log_softmax(arcs))
-        parent[:, ROOT] = 0
-        by_chain = parent + parent @ (parent + parent @ parent)
-        direct = np.exp(-np.logaddexp(0, -self.relations[c.IS_ANCESTOR]))
-        worth = ANCESTOR_WEIGHT * ((by_chain.clip(max=1) + direct) / 2 - WORTHWHILE_CHANCE) * self.loose[:, None]
-        worth[:, ROOT] = 0
-        return np.asarray(worth)
 
 
 def guesses(relations: Floats, rules: Rules, count: int) -> list[Guess]:

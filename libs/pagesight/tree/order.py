@@ -10,8 +10,9 @@ from pagesight.tree import columns as c
 from pagesight.tree import shape
 from pagesight.tree.columns import Parents, Table
 from pagesight.tree.decode import log_softmax
+from pagesight.tree.looks import find_twins
 
-PRECEDENCE_WEIGHT = 2.0  # of "comes before the rest" against "follows the last one"; tuned on training pages
+PRECEDENCE_WEIGHT = 4.0  # of "comes before the rest" against "follows the last one"; tuned on training pages
 SHRINK_PX = 4.0  # on each side; neighbours placed by eye overlap by about twice this
 ROW_GAP_WEIGHT = 1.5  # a gap between rows parts things more than one as wide between columns
 
@@ -35,8 +36,16 @@ def _siblings(family: list[int], table: Table, ranks: Floats, relations: Callabl
     placed = [row for row in family if not np.isnan(table[row, c.X])]
     guess = _by_boxes(placed, table)
     if len(placed) < len(family):
-        guess = _impose(_by_network(family, relations()), guess)
+        guess = _impose(_twins_by_row(_by_network(family, relations()), family, table), guess)
     return _impose(guess, sorted((row for row in guess if row in told), key=told.__getitem__))
+
+
+def _twins_by_row(order: list[int], family: list[int], table: Table) -> list[int]:
+    """The network knows where a run of like items goes but not which is first, so their ids decide."""
+    kind = find_twins(table[family]).argmax(1)
+    for twins in np.flatnonzero(np.bincount(kind) > 1):
+        order = _impose(order, np.compress(kind == twins, family).tolist())
+    return order
 
 
 def _impose(order: list[int], partial: list[int]) -> list[int]:

@@ -1,4 +1,3 @@
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -74,11 +73,11 @@ def test_order_and_sizes_give_the_tree(estimator):
 
 def test_without_order_each_card_gets_one_of_each_and_the_choice_is_marked_doubtful(estimator):
     (reading,) = estimator.readings(ask(page()))
-    contents = Counter((name[:-1], parent) for name, parent in reading.parents.items() if parent.startswith("card"))
-    assert contents == {(kind, f"card{i}"): 1 for kind in ("icon", "title", "blurb") for i in range(3)}
+    assert all(reading.parents[f"{kind}{i}"] == f"card{i}" for kind in ("icon", "title", "blurb") for i in range(3))
     assert reading.confidence["icon0"] < 0.5 < reading.confidence["link0"]
-    start = reading.order.index("card0")
-    assert [name[:-1] for name in reading.order[start + 1 : start + 4]] == ["icon", "title", "blurb"]
+    place = reading.order.index
+    assert reading.order[:5] == ["bar", "link0", "link1", "link2", "link3"]
+    assert place("card0") < place("title0") < place("blurb0") < place("card1") < place("card2")
 
 
 @pytest.mark.parametrize("deviation", [0, 8])

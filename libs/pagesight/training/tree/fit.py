@@ -28,12 +28,12 @@ GPU_FEEDERS = 5  # processes that make up pages fast enough to keep a GPU busy
 @dataclass(frozen=True)
 class Recipe:
     members: int = 4
-    width: int = 96
-    depth: int = 4
-    epochs: int = 8
-    steps: int = 512
+    width: int = 80
+    depth: int = 6
+    epochs: int = 4
+    steps: int = 272
     """In each epoch."""
-    batch: int = 96
+    batch: int = 64
     seed: int = 0
 
 

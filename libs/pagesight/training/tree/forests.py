@@ -37,7 +37,7 @@ TUNING_PAGES = 80
 TUNING_ITERATIONS = 10_000
 SIBLING_WEIGHTS = (0.003, 0.03, 0.3)
 LEAF_WEIGHTS = (0.003, 0.03, 0.3)
-TEMPERATURES = (0.05, 0.3)
+TEMPERATURES = (0.05, 0.2)
 CHECKED_ROWS = 2_000
 # ONNX holds thresholds in 32 bits, so a value that lies on one may take the other branch in a tree or two.
 MEAN_TOLERANCE = 1e-3
