@@ -4,11 +4,14 @@ import base64
 import io
 import json
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from pagesight.api.exports import ExportRequest
+from pagesight.datasets.pages import Page, dump_pages
 from pagesight.design import Design, read_design
 from pagesight.evaluation.exports import inspect_export
 from pagesight.export import export
@@ -128,3 +131,20 @@ def test_markup_in_any_field_stays_text(tab, kind):
     )
     assert [name for name, _ in nodes] == [element["id"] for element in elements]
     assert "<script>window.ran=1</script>" in nodes[0][1]
+
+
+@pytest.mark.usefixtures("chromium")
+def test_evaluation_commands_score_a_data_set(tmp_path):
+    design = example("landing")
+    (tmp_path / "val.jsonl").write_bytes(dump_pages([Page(name="home", **dict(design))]))
+    (tmp_path / "designs").mkdir()
+    (tmp_path / "designs/home.json").write_text(design.model_dump_json(), "utf-8")
+    (tmp_path / "screenshots").mkdir()
+
+    def evaluate(what):
+        command = [sys.executable, "-m", "pagesight", "evaluate", what, tmp_path]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    assert "100.00% of 26 elements" in evaluate("exports")
+    render(design).transpose(Image.Transpose.ROTATE_180).save(tmp_path / "screenshots/home.webp")
+    assert "; 0% reach 0.9" in evaluate("render")

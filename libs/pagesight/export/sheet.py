@@ -35,7 +35,7 @@ class Sheet:
         for element in filter(shows_image, placed.painted()):
             if element.image not in numbers:
                 numbers[element.image] = len(self.images)
-                self.images.append(assets.data_uri(element))
+                self.images.append(assets.data_uri(element, placed.index[element.id]))
             self.image_of[element.id] = numbers[element.image]
 
         largest = max(self.texts, key=lambda name: self.texts[name].font_size, default=None)

@@ -28,14 +28,13 @@ def svg_document(sheet: Sheet) -> str:
         image = {"width": "100%", "height": "100%", "preserveAspectRatio": "xMidYMid slice", "xlink:href": uri}
         lines.append(f'<symbol id="image-{index}">{opening("image", image, "/>")}</symbol>')
     lines.append(_shape(Mark(0, 0, page.width, page.height, 0, sheet.looks[ROOT].fill or "none")))
-    numbers = {name: index for index, name in enumerate(sheet.placed.elements)}
     pending: list[str | None] = list(sheet.placed.children[ROOT][::-1])  # None closes a group
     while pending:
         name = pending.pop()
         if name is None:
             lines.append("</g>")
         else:
-            lines += [opening("g", {"data-id": name}), *_content(sheet, name, f"clip-{numbers[name]}")]
+            lines += [opening("g", {"data-id": name}), *_content(sheet, name, f"clip-{sheet.placed.index[name]}")]
             pending += [None, *sheet.placed.children[name][::-1]]
     return "\n".join([*lines, "</svg>", ""])
 

@@ -1,6 +1,7 @@
 """A design whose elements all have boxes, as a tree: what drawing, measuring structure and exporting start from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from pagesight.design import ROOT, Box, Canvas, Design, Element
@@ -34,6 +35,11 @@ class Placed:
         height = design.canvas.height or max([SHORTEST_PAGE_PX, *(box.bottom for box in boxes.values())])
         boxes[ROOT] = Box.model_construct(x=0.0, y=0.0, width=design.canvas.width, height=height)
         return cls(design.canvas, {element.id: element for element in design.elements}, boxes, children)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each element's place in the design's list."""
+        return {name: index for index, name in enumerate(self.elements)}
 
     def painted(self, name: str = ROOT) -> list[Element]:
         """The descendants of `name` in the order that they are painted."""

@@ -12,10 +12,14 @@ from pagesight.imaging.intake import probe_image, read_image
 from pagesight.text import Fonts
 
 WIDEST_PICTURE_PX = 4096
+FIELD = "design.elements[{}].image"
 
 
 class Assets:
-    """`files` holds stored assets by id. All the images of a request share one budget of `most_pixels`."""
+    """`files` holds stored assets by id. All the images of a request share one budget of `most_pixels`.
+
+    An element comes with its `index` in the design, which errors name.
+    """
 
     def __init__(self, files: Mapping[str, bytes], most_pixels: int) -> None:
         self.fonts: Fonts = files
@@ -23,10 +27,11 @@ class Assets:
         self._most_pixels = self._pixels_left = most_pixels
         self._pictures: dict[str | None, Image.Image] = {}
 
-    def picture(self, element: Element) -> Image.Image:
+    def picture(self, element: Element, index: int) -> Image.Image:
         """The element's image: RGBA if any of it is transparent, else RGB."""
         if element.image not in self._pictures:
-            data, field = self._file(element), _field(element)
+            field = FIELD.format(index)
+            data = self._file(element, field)
             header = probe_image(data, max_pixels=self._most_pixels, field=field)
             self._pixels_left -= header.width * header.height
             if self._pixels_left < 0:
@@ -43,13 +48,14 @@ class Assets:
             self._pictures[element.image] = picture.convert("RGB") if opaque else picture
         return self._pictures[element.image]
 
-    def data_uri(self, element: Element) -> str:
+    def data_uri(self, element: Element, index: int) -> str:
         """The element's image, checked and encoded afresh, so that nothing the caller wrote reaches a document."""
-        data = self._file(element)
-        header = probe_image(data, max_pixels=self._most_pixels, field=_field(element))
+        field = FIELD.format(index)
+        data = self._file(element, field)
+        header = probe_image(data, max_pixels=self._most_pixels, field=field)
         return to_data_uri(data, header.media_type)
 
-    def _file(self, element: Element) -> bytes:
+    def _file(self, element: Element, field: str) -> bytes:
         reference = element.image or ""
         if reference in self._files:
             return self._files[reference]
@@ -61,9 +67,9 @@ class Assets:
             except ValueError:
                 pass
         raise InvalidInput(
-            f"{_field(element)} is neither a whole data URI nor a stored asset.",
+            f"{field} is neither a whole data URI nor a stored asset.",
             code="unknown_image",
-            field=_field(element),
+            field=field,
             fix="Send the image as a data URI, or store it with /v1/assets and use its id. URLs are never fetched.",
             elements=[element.id],
         )
@@ -71,7 +77,3 @@ class Assets:
 
 def to_data_uri(data: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
-
-
-def _field(element: Element) -> str:
-    return f"design.elements[id={element.id!r}].image"

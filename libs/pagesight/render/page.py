@@ -37,32 +37,33 @@ class Renderer:
         for element in placed.painted():
             box = placed.boxes[element.id]
             if patch := surface.patch(box.x, box.y, box.width, box.height):
-                self._draw(surface, patch, element, box, look[element.id], bool(placed.children[element.id]))
+                self._draw(surface, patch, placed, element, look[element.id])
         return surface.image
 
-    def _draw(self, surface: Surface, patch: Patch, element: Element, box: Box, look: Look, holds: bool) -> None:
+    def _draw(self, surface: Surface, patch: Patch, placed: Placed, element: Element, look: Look) -> None:
+        box = placed.boxes[element.id]
         radius = corner_radius(element, box, look)
         if look.fill:
             surface.fill(patch, look.fill, radius)
         if shows_image(element):
-            surface.paste(patch, self._picture(element, patch), radius)
+            surface.paste(patch, self._picture(element, placed.index[element.id], patch), radius)
         if look.border_width:
             surface.stroke(patch, look.border_color, look.border_width, radius)
         if element.text:
             self._write(surface, element, box, look)
-        for mark in marks(element, box, look, holds):
+        for mark in marks(element, box, look, bool(placed.children[element.id])):
             spot = surface.patch(*mark[:4])
             if spot and mark.corners:
                 surface.polygon(spot, mark.colour, mark.corners)
             elif spot:
                 surface.fill(spot, mark.colour, mark.radius)
 
-    def _picture(self, element: Element, patch: Patch) -> Image.Image:
+    def _picture(self, element: Element, index: int, patch: Patch) -> Image.Image:
         """The visible part of the element's image, fitted as by `object-fit: cover`."""
         key = (element.image, patch.size, patch.window)
         if key in self._drawn:
             return self._drawn[key]
-        source = self._assets.picture(element)
+        source = self._assets.picture(element, index)
         return self._remember(key, _fitted(source, patch))
 
     def _write(self, surface: Surface, element: Element, box: Box, look: Look) -> None:

@@ -71,7 +71,7 @@ def test_mean_colour_does_not_show_through_a_transparent_icon():
 
 @pytest.mark.parametrize("image", ["https://example.com/a.png", "data:image/png;base64,A", "data:image/png,nonsense"])
 def test_unusable_image_names_its_element(image):
-    with pytest.raises(InvalidInput, match="e0"):
+    with pytest.raises(InvalidInput, match=r"elements\[0\].image"):
         render(design({"label": "image", "box": [0, 0, 10, 10], "image": image}))
 
 
