@@ -1,6 +1,8 @@
 """The tree estimator: from a design to one or more readings of it."""
 
+from contextlib import nullcontext
 from functools import cache, cached_property
+from threading import Lock
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,6 +25,7 @@ DEPTH = Limits().depth
 FORESTS_KIND = "tree-paper"
 NETWORK_KIND = "tree"
 NETWORK_FILE = "network.onnx"
+LONG_PAGE_ROWS = 200  # memory grows with the square, to 300 MB at 500 rows, so long pages take turns
 DIGITS = 4  # of a probability in a reply
 
 
@@ -40,6 +43,7 @@ class TreeEstimator:
         self.forests = forests or Model.bundled(FORESTS_KIND)
         self.depth = depth
         self._runtime = runtime
+        self._one_long_page = Lock()
         self._session = Session(self.network.read(NETWORK_FILE), runtime)
 
     @cached_property
@@ -88,4 +92,5 @@ class TreeEstimator:
 
     def relations(self, table: Table) -> Floats:
         """The network's (RELATIONS, N, N) logits for a table of facts."""
-        return self._session.run(table=table)[0]
+        with self._one_long_page if len(table) > LONG_PAGE_ROWS else nullcontext():
+            return self._session.run(table=table)[0]
