@@ -94,7 +94,7 @@ def test_the_report_holds_its_own_pictures(gateway):
 
 def test_a_comparison_finds_a_button_that_grew_and_nothing_in_a_copy(gateway):
     larger = json.loads(DESIGN)
-    next(e for e in larger["elements"] if e["id"] == "cta")["box"] |= {"width": 480, "height": 160}
+    next(e for e in larger["elements"] if e["id"] == "cta")["box"] |= {"y": 180, "width": 700, "height": 340}
     files = [("design", ("d", data)) for data in (DESIGN, DESIGN, json.dumps(larger))]
     reply = gateway.post("/v1/comparisons", files=files, data={"name": ["now", "copy", "larger"]}).json()
     copy, grown = ({e["id"]: e["measures"] for e in each["elements"]} for each in reply["differences"])
