@@ -15,7 +15,7 @@ from pagesight.layout.validity import shared_extent
 LONGEST_CHART = 48  # the chart is cubic, so longer sequences are first cut into sections
 SMALLEST_GAP_PX = 4
 OVERFLOW_COST = 40  # for a block twice as large as its frame, in the units of `gains`
-REPEAT_GAIN = 1.0  # for each element of an item that follows a like item
+REPEAT_GAIN = 2.0  # for each element of an item that follows a like item
 IN_LINE_GAIN = 0.6  # settles pairs that are in line but listed backwards
 DIAGONAL_GAIN = 0.05  # settles pairs that are both beside and below each other
 

@@ -24,7 +24,11 @@ from pagesight.layout.validity import overlapping
 from pagesight.text import Fonts
 
 CERTAIN = 12.0  # the gain of a pair whose boxes settle it
-DRAFT = 2.0  # boxes that do not overlap were placed with care, and say what belongs together
+AIR_PX = 16.0  # round each element, if the page is to breathe
+AIR_SHARES = (0, 1, 0.5, 2)  # parses take turns to insist on that much of it
+CROWDING_COST = 80.0  # for needing twice the room
+RUN_COST = 0.7  # of two likely structures, the plainer looks more deliberate
+DRAFT = 3.0  # boxes that do not overlap were placed with care, and say what belongs together
 DOUBT = 1.6  # the strongest noise on the prior's log-odds
 LOGO_RATIO = 2.5  # an image of no stated size or importance is a photograph, unless it is as wide as this
 PHOTO_IMPORTANCE = 3
@@ -85,7 +89,7 @@ class Proposer:
             settled |= follows & np.outer(placed, placed)
             predicted = np.mean(by_look[self._look(frame)], axis=0).clip(-CERTAIN / 2, CERTAIN / 2)
             if placed.all() and frame not in self._heaped:
-                predicted = predicted + DRAFT * gains_from_boxes(problem.boxes[held])
+                predicted = predicted / 2 + DRAFT * gains_from_boxes(problem.boxes[held])
             gains[frame] = (
                 np.where(settled, CERTAIN * gains_from_boxes(problem.boxes[held]), predicted)
                 if settled.any()
@@ -111,6 +115,8 @@ class Proposer:
         )
         reflows = np.array([shape.paragraph is not None and shape.rule is not Rule.SCALE for shape in self.shapes])
         sizes[:, reflows, 1] = [shape.height for shape, flows in zip(self.shapes, reflows, strict=True) if flows]
+        airy = sizes + AIR_PX
+        share = np.resize(AIR_SHARES, count)[:, None, None]
         chosen: list[dict[int, Block]] = [{} for _ in range(count)]
         regrets, noises = np.zeros(count), dict[int, Floats]()
         for frame, held in reversed(self.facts.children.items()):
@@ -119,12 +125,20 @@ class Proposer:
             noise = noises.setdefault(self._look(frame), self._noise(held, count, rng))
             room = self._room(frame)
             blocks = parse(
-                held, gains + (leaning + doubt * noise) / np.sqrt(steps), self.facts.look[held], sizes[:, held], room
+                held,
+                gains + (leaning + doubt * noise) / np.sqrt(steps),
+                self.facts.look[held],
+                (sizes + share * (airy - sizes))[:, held],
+                room,
             )
             for sample, block in enumerate(blocks):
                 chosen[sample][frame] = block = made_alike(block, self.facts.look)
                 regrets[sample] -= _gain(block, gains, 0)[0] + REPEAT_GAIN * regularity(block, self.facts.look)
+                regrets[sample] += RUN_COST * _runs(block)
+                needed = np.array(_size(block, airy[sample]))
+                regrets[sample] += CROWDING_COST * ((needed - AIR_PX) / room - 1).clip(0).sum()
                 if frame != NO_PARENT and self.shapes[frame].rule is Rule.WRAP:
+                    airy[sample, frame] = needed + AIR_PX
                     sizes[sample, frame] = np.add(_size(block, sizes[sample]), 2 * SMALLEST_GAP_PX)
         unique = {
             tuple(blocks.values()): Proposal(blocks, regret)
@@ -199,6 +213,10 @@ def _gain(block: Block, gains: Floats, start: int) -> tuple[float, int]:
         total += inner + (float(gains[start:cut, cut:stop].sum()) if block.axis == X else 0)
         cut = stop
     return total, cut
+
+
+def _runs(block: Block) -> int:
+    return 1 + sum(map(_runs, block.parts)) if isinstance(block, Run) else 0
 
 
 def _size(block: Block, sizes: Floats) -> list[float]:

@@ -11,30 +11,34 @@ from pagesight.design import Design
 from pagesight.design.colour import contrast, over
 from pagesight.errors import CannotFit
 from pagesight.layout.generate.finish import Candidate
+from pagesight.layout.generate.flaws import flaws
 from pagesight.layout.generate.habits import Habits
+from pagesight.layout.generate.mirror import mirrored
 from pagesight.layout.generate.prior import Prior
 from pagesight.layout.generate.propose import Proposal, Proposer
+from pagesight.layout.generate.shapes import source_width
 from pagesight.layout.problem import NO_PARENT, TEXT, Problem
 from pagesight.layout.styles import Style
 from pagesight.layout.validity import escaping, iou, overlapping
 from pagesight.text import Fonts
 
-PARSES = 24
-SPARE_PLANS = 2  # beyond the suggestions asked for
+PARSES = 40
+SPARE_PLANS = 4  # beyond the suggestions asked for
 PLANNED_ELEMENTS = 400  # spare plans stop once this many elements have been placed in all
-LEANINGS = (1.5, 4.0, -2.0)  # towards rows, when nothing fits
+LAST_RESORTS = (1.5, 4.0, -2.0)  # leanings towards rows, when nothing fits
 DISTINCT_IOU, ALIKE_IOU = 0.55, 0.75
 MOST_REFUSALS = 4  # repair is slow when it fails
 UNREADABLE = 1.6  # a contrast ratio
 UNREADABLE_DOUBT = 3.0
 # A candidate's cost, in log-odds.
 READING_WEIGHT = 1.0
-STRAIN_WEIGHT = 0.1
+STRAIN_WEIGHT = 0.05
 SHRINK_WEIGHT = 60.0
-ENERGY_WEIGHT = 10.0
+ENERGY_WEIGHT = 50.0
 INVALID_COST = 100.0
 # Further takes on one structure: (what speaks against it, added centring, a factor on spacing).
-VARIATIONS = ((3.0, 5.0, 1.0), (3.0, -5.0, 1.0), (5.0, 0.0, 1.7), (5.0, 0.0, 0.55), (7.0, 5.0, 1.7), (7.0, -5.0, 0.55))
+VARIATIONS = ((1.5, 5.0, 1.0), (1.5, -5.0, 1.0), (4.0, 0.0, 1.8), (4.0, 0.0, 0.5), (6.0, 5.0, 1.8), (6.0, -5.0, 0.5))
+MIRROR_DOUBT = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +63,15 @@ class Search:
         }
         plans = count + min(SPARE_PLANS, PLANNED_ELEMENTS // len(readings[0][0]))
         ranked = self._ranked(list(self._candidates(proposers, plans, rng, 0)))
-        for leaning in LEANINGS:
+        for leaning in LAST_RESORTS:
             if _fits(ranked[0]):
                 break
             ranked = self._ranked([*ranked, *self._candidates(proposers, 1 + plans // 3, rng, leaning)])
+        afresh = self.reach is None and source_width(readings[0][0]) is None
+        if count > 1 and afresh and (plan := mirrored(ranked[0].plan, self.prior)):
+            mirror = Candidate(plan, plan.place(self.habits), ranked[0].doubt)
+            self._costs[mirror] = self._cost(ranked[0]) + MIRROR_DOUBT
+            ranked = self._ranked([*ranked, mirror])
         return self._different(ranked, count)
 
     def _candidates(
@@ -96,6 +105,7 @@ class Search:
             energy = self.style.energy(problem)
             self._costs[candidate] = float(
                 candidate.doubt
+                + flaws(candidate.plan.structure, placed.boxes)
                 + STRAIN_WEIGHT * placed.strain
                 + SHRINK_WEIGHT * (1 - candidate.scales().min())
                 + ENERGY_WEIGHT * energy.total(energy.terms(placed.boxes[None], placed.height))[0]
@@ -107,7 +117,7 @@ class Search:
         """By cost: the structures that fit as well as the best does, and other takes on the first few of them."""
         sound = [candidate for candidate in ranked if _fits(candidate)] or ranked
         takes = [(self._cost(candidate), rank, 0.0, 1.0) for rank, candidate in enumerate(sound)]
-        for cost, rank, *_ in takes[: 1 + count // len(VARIATIONS)]:
+        for cost, rank, *_ in takes[: 2 + count // len(VARIATIONS)]:
             takes += [(cost + doubt, rank, centring, spacing) for doubt, centring, spacing in VARIATIONS]
         for _, rank, centring, spacing in sorted(takes):
             self.check()

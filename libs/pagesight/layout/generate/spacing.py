@@ -10,7 +10,7 @@ from pagesight.layout.generate.parse import SMALLEST_GAP_PX
 from pagesight.layout.generate.program import Program, Sum, gap, inset, line, minus
 from pagesight.layout.generate.structure import CANVAS_NODE, COLUMN, ROW, Structure, X, Y
 from pagesight.layout.generate.ties import pooled, roles
-from pagesight.layout.problem import BUTTON, INPUT, TEXT
+from pagesight.layout.problem import BUTTON, GRAPHIC, INPUT, TEXT
 
 APART = 1e3  # siblings never overlap, and children stay inside
 CLEAR = 30.0  # words touch nothing
@@ -18,6 +18,7 @@ COMFORT = 2.5  # above any one tie: words are not pushed against an edge to meet
 EASY = 0.25
 EVEN = 1.5
 EASY_GAP_PX = 8
+ICON_PADDING_PX = 6
 BREATHING_PX = 16  # a gap is not squeezed below half of what was expected, or this, just to meet a line
 EASY_PAGE_EDGE_PX = 16
 ALIKE_GAPS = 2.2  # gaps between like things are made equal when predicted within this factor
@@ -48,6 +49,7 @@ class Spacing:
         self.role = roles(structure)
         self.expected: list[list[list[float]]] = on_scale(pooled(quantiles, self.role)).tolist()
         self.words = _words_at_sides(structure)
+        self._gaps_seen: dict[tuple[int, ...], list[tuple[float, Sum]]] = {}
         self._first_of_role: dict[tuple[int, int], Sum] = {}
 
     def wish(self) -> None:
@@ -67,7 +69,7 @@ class Spacing:
         program, structure, bands = self.program, self.structure, self.bands
         pitched = axis == X and _even_pitch(program, structure, parts, self.centres, self.alignment)
         if not pitched:
-            _even_gaps(program, structure, parts, axis, [self.expected[part][GAP][1] for part in parts[1:]])
+            self._even_gaps(parts, axis)
         for before, after in pairwise(parts):
             total, expected = gap(before, after, axis), self.expected[after][GAP]
             program.at_least(total, 0, APART)
@@ -81,6 +83,19 @@ class Spacing:
             if not pitched:
                 self._repeat(after, GAP, total)
 
+    def _even_gaps(self, parts: list[int], axis: int) -> None:
+        """Gaps between things of the same two looks are equal throughout a frame, unless clearly meant otherwise."""
+        look, frame = self.structure.look, self.structure.frame[parts[0]]
+        for before, after in pairwise(parts):
+            earlier = self._gaps_seen.setdefault((frame, axis, look[before], look[after]), [])
+            total, size = gap(before, after, axis), self.expected[after][GAP][1] + SMALLEST_GAP_PX
+            tiles = axis == X and look[before] == look[after] and self.structure.kind[after] != TEXT
+            alike = (other for usual, other in reversed(earlier) if 1 / ALIKE_GAPS < size / usual < ALIKE_GAPS)
+            in_row = tiles and before != parts[0] and look[self.structure.previous[before]] == look[before]
+            if match := earlier[-1][1] if in_row else next(alike, None):
+                self.program.equal(total, match, EVEN)
+            earlier.append((size, total))
+
     def _padding(self, frame: int, content: int) -> None:
         program, starts_left = self.program, self.alignment[content] == START
         insets = [inset(content, frame, side) for side in range(4)]
@@ -91,6 +106,8 @@ class Spacing:
             for words in self.words[content][side]:
                 program.at_least(inset(words, frame, side), SMALLEST_GAP_PX, CLEAR)
                 program.at_least(inset(words, frame, side), easy, COMFORT)
+            if self.structure.kind[content] == GRAPHIC and frame != CANVAS_NODE:
+                program.at_least(total, ICON_PADDING_PX, COMFORT)
             if side == Y or (side == X and starts_left):
                 self._repeat(content, INSETS.start + side, total)
         if frame != CANVAS_NODE:
@@ -117,17 +134,6 @@ def _words_at_sides(structure: Structure) -> list[list[list[int]]]:
         sides[node] = [[words for part in parts for words in sides[part][side]] for side in range(4)]
         sides[node][axis], sides[node][axis + 2] = sides[parts[0]][axis], sides[parts[-1]][axis + 2]
     return sides
-
-
-def _even_gaps(program: Program, structure: Structure, parts: list[int], axis: int, medians: list[float]) -> None:
-    seen: dict[tuple[int, int], list[tuple[float, Sum]]] = {}
-    for (before, after), median in zip(pairwise(parts), medians, strict=True):
-        earlier = seen.setdefault((structure.look[before], structure.look[after]), [])
-        total, size = gap(before, after, axis), median + SMALLEST_GAP_PX
-        match = next((other for usual, other in reversed(earlier) if 1 / ALIKE_GAPS < size / usual < ALIKE_GAPS), None)
-        if match:
-            program.equal(total, match, EVEN)
-        earlier.append((size, total))
 
 
 def _even_pitch(program: Program, structure: Structure, parts: list[int], centres: Floats, alignment: Ints) -> bool:

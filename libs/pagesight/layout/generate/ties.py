@@ -25,8 +25,9 @@ from pagesight.layout.generate.structure import (
 
 CHANGE_COST = 2.0  # in log-odds, for changing alignment part of the way down a column
 FAR_DOUBT = 0.7  # in log-odds, against the best of many distant candidates
+HANGING_DOUBT = 2.0  # against rows that line up at the bottom, which the prior learns from screens cut at the fold
 LIKELY = 0.5
-FIRM_PRICE, LIKELY_PRICE = 1.0, 0.6
+LIST_PRICE, FIRM_PRICE, LIKELY_PRICE = 3.0, 1.0, 0.6
 NEVER = -30.0
 
 
@@ -63,8 +64,9 @@ def choose_ties(structure: Structure, lines: Floats, bands: Bools, centring: flo
     added to the log-odds of centred alignment.
     """
     odds = _candidates(structure, lines)
-    odds[:, :, X, MIDDLE] += centring
     role, nodes = roles(structure), np.arange(len(structure))
+    repeated = np.bincount(role)[role] > 1  # the inside of a repeated item answers to that item alone
+    odds[repeated & (~structure.near | (nodes < FIRST_NODE)[:, None]), X] = NEVER
     best, strength = odds.argmax(0), odds.max(0)
     with_previous = odds[structure.previous, nodes]
     with_previous[structure.previous == NONE] = NEVER
@@ -72,17 +74,24 @@ def choose_ties(structure: Structure, lines: Floats, bands: Bools, centring: flo
     later = structure.previous != NONE
     evidence[structure.previous[later]] = np.maximum(evidence[structure.previous[later]], with_previous[later, X])
     evidence, with_previous = pooled(log_expit(evidence), role), pooled(with_previous, role)
+    evidence[:, MIDDLE if centring > 0 else START] += abs(centring)
 
     ties, alignment = [], evidence.argmax(1)
     for node, parts in structure.parts.items():
         if structure.kind[node] == ROW:
-            chosen = _settle(log_expit(with_previous[parts[1:], Y]))
+            chosen = _settle(log_expit(with_previous[parts[1:], Y]) - (0, 0, HANGING_DOUBT))
+            strength[parts, Y] = NEVER
             ties += [Tie(b, a, Y, which, FIRM_PRICE) for a, b, which in zip(parts, parts[1:], chosen, strict=False)]
             continue
         stacked = [part for part in parts if not bands[part]]
         alignment[stacked] = _settle(evidence[stacked])
         for rank, part in enumerate(stacked):
             which = int(alignment[part])
+            if not (strength[part, X, (START, FINISH)] > 0).all():  # unless it fills its column, one line is enough
+                strength[part, X, np.arange(3) != which] = NEVER
+            if rank and structure.kind[part] == ROW and structure.look[part] == structure.look[stacked[rank - 1]]:
+                ties.append(Tie(part, stacked[rank - 1], X, START, LIST_PRICE))  # bullets and grid cells line up
+                continue
             other = _anchor(structure, odds[:, part, X, which], part, stacked[:rank], alignment, bands)
             if other != NONE:
                 ties.append(Tie(part, other, X, which, FIRM_PRICE * (0.5 + expit(odds[other, part, X, which]))))
