@@ -42,7 +42,7 @@ class GazeModel:
     def sample(
         self, saliency: Array, thumbnail: Image.Image, viewers: int, seconds: float, rng: np.random.Generator
     ) -> Array:
-        """Independent paths, (viewers, steps, 3): x and y from 0 to 1 and duration in ms, padded with NaN.
+        """Paths, (viewers, steps, 3): x and y from 0 to 1 and duration in ms, padded with NaN.
 
         `saliency` is a map on `GRID`. Rows and columns of zeros at its edges mark bars, where nobody looks.
         Each viewer has at least one fixation, `onsets` says when each begins, and the last ends by `seconds`.
@@ -69,6 +69,15 @@ def _visible(saliency: Array) -> tuple[Array, Array]:
     return (np.array([columns[0], rows[0]]) + inset) / cells, (np.array([columns[-1], rows[-1]]) + 1 - inset) / cells
 
 
+def stratified(viewers: int, rng: np.random.Generator) -> Array:
+    """Uniform numbers (viewers, DRAWS) that cover each column's range evenly: a Latin hypercube.
+
+    Any one viewer is distributed as with independent draws, but the group depends far less on the seed.
+    """
+    strata = rng.random((viewers, DRAWS)).argsort(axis=0)
+    return ((strata + rng.random(strata.shape)) / viewers).astype(np.float32)
+
+
 class LightGenerator:
     """Reads the page once, then draws the next fixation of all viewers together until their time is up."""
 
@@ -85,7 +94,7 @@ class LightGenerator:
         looking = np.arange(viewers)
         steps: list[Array] = []
         while looking.size:
-            uniform, normal = rng.random((viewers, DRAWS), np.float32), rng.standard_normal(viewers, np.float32)
+            uniform, normal = stratified(viewers, rng), rng.standard_normal(viewers, np.float32)
             state[looking], recent[looking], duration[looking] = self._step.run(
                 keys=keys,
                 base=base,

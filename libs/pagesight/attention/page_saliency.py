@@ -8,13 +8,12 @@ from pagesight.api.attention import SurveyOptions
 from pagesight.arrays import Floats
 from pagesight.attention.gaze import THUMBNAIL
 from pagesight.attention.saliency import GRID, SaliencyModel, pixels
-from pagesight.attention.screens import FRAME_ASPECT, Scroll, letterbox
+from pagesight.attention.screens import Scroll, letterbox
 from pagesight.attention.survey import Survey
 from pagesight.errors import InvalidInput
 from pagesight.imaging.intake import DEFAULT_MAX_PIXELS, Picture, read_image
 
 WORKING_WIDTH_PX = 1600  # wider images are reduced as they are read; what is left is still more than a model sees
-FRAME_SIZE = (640, 360)  # for a model whose own input is not 16:9
 TOLERANCE = 0.03  # a capture may lack the scroll bar
 DEVICE_RATIOS = (1, 1.25, 1.5, 1.75, 2, 2.25, 2.5, 2.625, 2.75, 3, 3.5, 4)
 WORTH_BLENDING = 0.6  # of a screen: two screens nearer than this already overlap enough
@@ -26,12 +25,11 @@ def survey_page(
     """Predict each screen of an image file as if the visitor had scrolled to it."""
     picture = read_image(data, max_pixels=max_pixels, max_width=WORKING_WIDTH_PX)
     scroll = _scroll(picture, options)
-    size = model.input_size if math.isclose(model.input_size[0] / model.input_size[1], FRAME_ASPECT) else FRAME_SIZE
     inside, tops = scroll.frame(GRID), scroll.tops
     stops = np.append(tops, _halfway(scroll) if options.blend else [])
     maps, thumbnails = np.zeros((len(stops), *GRID), np.float32), []
     for index, top in enumerate(stops.tolist()):
-        screen = letterbox(picture.image, scroll, top, size, GRID)
+        screen = letterbox(picture.image, scroll, top, model.screen_size, GRID)
         visible = model.predict(screen)[inside] + np.finfo(np.float32).tiny
         maps[index][inside] = visible / visible.sum()
         if index < len(tops):

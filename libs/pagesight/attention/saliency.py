@@ -8,6 +8,7 @@ from pagesight.errors import BadModel
 from pagesight.models import Model, Runtime, Session
 
 GRID = (72, 128)  # rows and columns; a cell is 10 px of a 1280 px screen, well under the 25 px blur of the records
+SCREEN = (640, 360)  # no model reads a screen more finely
 GENERATOR = "generator.onnx"
 
 
@@ -27,6 +28,8 @@ class SaliencyModel:
             raise BadModel(f"Model {self.version} does not state its input size.") from error
         self.input_size: tuple[int, int] = (width, height)
         """Width and height. A screen of any other size is resized to it."""
+        self.screen_size = self.input_size if width * SCREEN[1] == height * SCREEN[0] else SCREEN
+        """The 16:9 size to draw a screen at, so that it is resampled only once where that is possible."""
         self._generator = Session(model.read(GENERATOR), runtime)
 
     def predict(self, screen: Image.Image) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pagesight.attention.gaze import GazeModel, onsets
+from pagesight.attention.gaze import GazeModel, onsets, stratified
 from pagesight.attention.saliency import GRID, SaliencyModel
 from pagesight.models import Model
 from PIL import Image, ImageDraw, ImageFont
@@ -51,6 +51,13 @@ def test_viewers_differ_but_a_seed_repeats_them_and_more_time_only_adds(saliency
     made = np.isfinite(short[..., 0])
     np.testing.assert_allclose(long[:, : short.shape[1], :2][made], short[..., :2][made], atol=1e-6)
     assert 17 < np.isfinite(long[..., 0]).sum(axis=1).mean() < 25
+
+
+def test_a_group_covers_the_range_evenly_while_each_viewer_draws_at_random():
+    rng = np.random.default_rng(0)
+    draws = np.array([stratified(8, rng) for _ in range(2000)])
+    assert (np.sort(np.floor(8 * draws), axis=1) == np.arange(8)[:, None]).all()
+    np.testing.assert_allclose(np.cov(draws[:, 0].T), np.eye(6) / 12, atol=0.008)
 
 
 @settings(max_examples=25)

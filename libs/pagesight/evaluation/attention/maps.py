@@ -68,7 +68,8 @@ def on_page(saliency: Array, page: Page) -> Array:
 
 def by_model(model: SaliencyModel) -> Method:
     def score(page: Page) -> Iterator[Scores]:
-        yield map_scores(on_page(model.predict(read_screen(page.file))[page.frame], page), page.points)
+        saliency = model.predict(read_screen(page.file, model.screen_size))
+        yield map_scores(on_page(saliency[page.frame], page), page.points)
 
     return score
 

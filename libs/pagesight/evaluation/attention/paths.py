@@ -59,7 +59,7 @@ def by_model(gaze: GazeModel, saliency: SaliencyModel, viewers: int, seconds: fl
     rng = np.random.default_rng(seed)
 
     def paths(page: Page) -> list[Array]:
-        screen = read_screen(page.file)
+        screen = read_screen(page.file, saliency.screen_size)
         shown = np.zeros(GRID, np.float32)
         shown[page.frame] = saliency.predict(screen)[page.frame]
         drawn = gaze.sample(shown / shown.sum(), screen, viewers, seconds, rng)

@@ -11,12 +11,11 @@ import numpy as np
 from PIL import Image
 
 from pagesight.arrays import Array
-from pagesight.attention.saliency import GRID, pixels
+from pagesight.attention.saliency import GRID, SCREEN, pixels
 from pagesight.attention.screens import Scroll, letterbox
 from pagesight.errors import InvalidInput
 from pagesight.imaging.intake import read_image
 
-SCREEN = (640, 360)  # no model reads a screen more finely
 SIGMA_PX = 25.0  # the blur that turns fixations into a map, as both public web data sets are published
 
 
@@ -82,10 +81,10 @@ class Recordings:
         return pages
 
 
-def read_screen(file: Path) -> Image.Image:
-    """An image file on a 16:9 screen of `SCREEN` pixels."""
+def read_screen(file: Path, size: tuple[int, int] = SCREEN) -> Image.Image:
+    """An image file on a 16:9 screen of `size` pixels."""
     image = read_image(file.read_bytes(), field=str(file)).image
-    return letterbox(image, Scroll(*image.size, image.height), 0, SCREEN, GRID)
+    return letterbox(image, Scroll(*image.size, image.height), 0, size, GRID)
 
 
 def read_screens(files: Sequence[Path], size: tuple[int, int] = SCREEN) -> Array:

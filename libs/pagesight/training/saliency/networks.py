@@ -15,6 +15,9 @@ from pagesight.training.vision.network import PageNetwork
 from pagesight.training.vision.vgg import GROUPS, VGG16, Vgg16, stack
 
 PAPER_SIZE = (256, 192)
+# Every page that the light generator learns from is interpolated by a warp, which on average gives each neighbour this
+# share of a pixel. Served screens get the same, since it has never seen sharper ones.
+SOFTENING = 0.05
 FLOOR = 1e-9  # keeps every cell's probability positive, since zero marks a bar
 
 
@@ -82,6 +85,12 @@ class LightGenerator(Generator):
         features = self.network(resize(images, self.size[::-1], smooth=True))
         with torch.autocast(images.device.type, enabled=False):  # bfloat16 would leave steps in the map
             return resize(self.head(features.float()), GRID)
+
+    def forward(self, screen: Tensor) -> Tensor:
+        line = torch.tensor([SOFTENING, 1 - 2 * SOFTENING, SOFTENING], device=screen.device)
+        kernel = (line[:, None] * line).repeat(3, 1, 1, 1)
+        images = functional.conv2d(functional.pad(as_images(screen), (1, 1, 1, 1), "replicate"), kernel, groups=3)
+        return self.probabilities(self.logits(images))
 
 
 class VggGenerator(Generator):

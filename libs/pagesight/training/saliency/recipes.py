@@ -37,7 +37,7 @@ LIGHT = Recipe(
     paper=False,
     rate=1e-3,
     batch=8,
-    epochs=30,
+    epochs=20,
     adversarial_epochs=2,
     content_weight=100,
 )

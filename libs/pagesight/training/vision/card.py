@@ -9,7 +9,9 @@ LIMITS = """\
 - Only first screens of desktop pages, viewed freely for 5 seconds, were validated. Phone screens, later screens of a
   long page and visitors with a task in mind were not.
 - It predicts where a group looks, not what one person will do, read or remember.
-- People in the public data sets read from left to right."""
+- People in the public data sets read from left to right.
+
+PageSight's docs/attention-models.md gives the bundled models' scores and every step of their training."""
 
 
 def sources(data: Sequence[Recordings], encoders: Mapping[str, str], parents: Iterable[Model]) -> dict[str, str]:
