@@ -8,6 +8,7 @@ import typer
 from rich.progress import track
 
 from pagesight.cli.connection import UrlOption, connect
+from pagesight.datasets import read_designs
 from pagesight.design import open_design
 from pagesight.errors import InvalidInput
 from pagesight.evaluation.exports import WINDOWS_PX, inspect_export
