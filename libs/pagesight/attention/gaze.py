@@ -1,5 +1,6 @@
 """Simulated viewers of one 16:9 screen, from the light generator or from any of the PathGAN variants."""
 
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -82,7 +83,8 @@ class LightGenerator:
     """Reads the page once, then draws the next fixation of all viewers together until their time is up."""
 
     def __init__(self, model: Model, runtime: Runtime | None) -> None:
-        self._page, self._step = Session(model.read(PAGE), runtime), Session(model.read(STEP), runtime)
+        alone = replace(runtime or Runtime(), threads=1)  # a step's operations are too small to be worth sharing
+        self._page, self._step = Session(model.read(PAGE), runtime), Session(model.read(STEP), alone)
 
     def __call__(
         self, saliency: Array, thumbnail: Array, viewers: int, limit_ms: float, rng: np.random.Generator

@@ -19,7 +19,7 @@ from PIL import Image
 class DarkDraws:
     """Looks at whatever is dark, and like real visitors prefers the top of the screen."""
 
-    version, input_size = "dark", (256, 144)
+    version, screen_size = "dark", (256, 144)
 
     def __init__(self):
         self.screens = []
