@@ -13,7 +13,8 @@ def train(
     data: Data,
     out: Out,
     epochs: Annotated[int, typer.Option(min=1)] = 60,
-    width: Annotated[int, typer.Option(min=24, help="Of the network; a multiple of 24.")] = 144,
+    batch: Annotated[int, typer.Option(min=1, help="Pages a step.")] = 16,
+    width: Annotated[int, typer.Option(min=24, help="Of the network; rounded down to a multiple of 24.")] = 144,
     layers: Annotated[int, typer.Option(min=1)] = 5,
     seed: Seed = 0,
 ) -> None:
@@ -22,7 +23,8 @@ def train(
     from pagesight.training.layout import train as trainer
 
     designs = [page.design for folder in data for page in read_designs(folder, "train")]
-    model = trainer.train(designs, out, trainer.Recipe(epochs=epochs, seed=seed, width=width, layers=layers))
+    recipe = trainer.Recipe(epochs, seed, batch, width - width % 24, layers)
+    model = trainer.train(designs, out, recipe)
     typer.echo(f"Wrote {model.version} to {out}")
 
 

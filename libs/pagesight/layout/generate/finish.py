@@ -31,7 +31,7 @@ class Candidate:
         wanted = np.array(
             [np.nan if s.rule in (Rule.SCALE, Rule.WRAP) else round(s.width) * round(s.height) for s in shapes]
         )
-        return np.sqrt(np.fmin(self.placed.boxes[:, 2:].prod(1) / np.maximum(wanted, 1), 1))
+        return np.asarray(np.sqrt(np.fmin(self.placed.boxes[:, 2:].prod(1) / np.maximum(wanted, 1), 1)))
 
     def design(self, reach: float | None) -> Design:
         """Raises `CannotFit` if it cannot be made valid."""

@@ -125,7 +125,7 @@ class Plan:
                     program.at_least(height, round(shape.height) * (shape.element.label == "image"), EVEN)
                 continue
             short = X if shape.width < shape.height else Y
-            natural = [max(1, round(shape.width)), max(1, round(shape.height))]
+            natural: list[float] = [max(1, round(shape.width)), max(1, round(shape.height))]
             if shape.rule is Rule.SCALE:
                 natural = [shape.width, shape.height]
             program.at_least(extent(node, short), max(1, np.ceil(shape.least_scale * natural[short] - 1e-6)), HELD)

@@ -67,7 +67,7 @@ def _sections(structure: Structure) -> Iterator[tuple[Ints, Floats]]:
         stretch = np.arange(start, start + length - FIRST_NODE)
         context, node = set(range(FIRST_NODE)), start
         while node != NONE:
-            context |= {node, max(structure.previous[node], 0)}
+            context |= {node, max(int(structure.previous[node]), 0)}
             node = structure.up[node]
         before = sorted(context - {start})
         yield (

@@ -1,7 +1,7 @@
 """Real pages as training examples: varied, stripped to what a caller might send, and labelled."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -49,7 +49,9 @@ class Page:
     def above(self, other: "Page") -> "Page":
         top, bottom = self.facts, other.facts
         parent = np.where(bottom.parent == NO_PARENT, NO_PARENT, bottom.parent + len(top))
-        fields = {name: np.concatenate([getattr(top, name), getattr(bottom, name)]) for name in BY_ELEMENT}
+        fields: dict[str, Any] = {
+            name: np.concatenate([getattr(top, name), getattr(bottom, name)]) for name in BY_ELEMENT
+        }
         facts = replace(top, height=np.nan, parent=np.concatenate([top.parent, parent]), **fields)
         return Page(facts, np.vstack([self.boxes, other.boxes + np.array([0, top.height, 0, 0])]))
 

@@ -24,7 +24,7 @@ from pagesight.training.export import to_onnx
 from pagesight.training.layout.card import card
 from pagesight.training.layout.examples import MOST_ELEMENTS, Example, Page, examples, vary
 from pagesight.training.layout.network import PriorNetwork
-from pagesight.training.loop import best_device, epochs
+from pagesight.training.loop import Stateful, best_device, epochs
 
 Batch = list[Tensor]
 WARM_UP, COOL_DOWN = 0.03, 0.7  # as shares of a run
@@ -140,7 +140,8 @@ def train(designs: Sequence[Design], out: Path, recipe: Recipe) -> Model:
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(1 - min(1, 10 / steps)))
     optimisers = _optimisers(network, recipe)
     schedules = [LambdaLR(optimiser, partial(_pace, steps)) for optimiser in optimisers]
-    state = {str(index): part for index, part in enumerate([network, average, *optimisers, *schedules])}
+    saved: list[Stateful] = [network, average, *optimisers, *schedules]
+    state = {str(index): part for index, part in enumerate(saved)}
     stream, shares = None, torch.tensor([0.5, 1, 1], device=device)  # both stages have distances to learn
     for epoch in epochs(recipe.epochs, state, out / "layout.checkpoint", recipe.seed, f"{len(pages)} pages, {recipe}"):
         stream = stream or _loader(batches, epoch.index, device.type == "cuda")
