@@ -22,9 +22,9 @@ from pagesight.layout.styles import Style
 from pagesight.layout.validity import escaping, iou, overlapping
 from pagesight.text import Fonts
 
-PARSES = 40
+PARSES_PER_PLAN = 5
 SPARE_PLANS = 4  # beyond the suggestions asked for
-PLANNED_ELEMENTS = 400  # spare plans stop once this many elements have been placed in all
+PLANNED_ELEMENTS = 140  # in spare plans together, so a long page gets few or none
 LAST_RESORTS = (1.5, 4.0, -2.0)  # leanings towards rows, when nothing fits
 DISTINCT_IOU, ALIKE_IOU = 0.55, 0.75
 MOST_REFUSALS = 4  # repair is slow when it fails
@@ -61,13 +61,13 @@ class Search:
             )
             for problem, chance in readings
         }
-        plans = count + min(SPARE_PLANS, PLANNED_ELEMENTS // len(readings[0][0]))
+        afresh = self.reach is None and source_width(readings[0][0]) is None  # otherwise the boxes give the structure
+        plans = count + afresh * min(SPARE_PLANS, PLANNED_ELEMENTS // len(readings[0][0]))
         ranked = self._ranked(list(self._candidates(proposers, plans, rng, 0)))
         for leaning in LAST_RESORTS:
             if _fits(ranked[0]):
                 break
             ranked = self._ranked([*ranked, *self._candidates(proposers, 1 + plans // 3, rng, leaning)])
-        afresh = self.reach is None and source_width(readings[0][0]) is None
         if count > 1 and afresh and (plan := mirrored(ranked[0].plan, self.prior)):
             mirror = Candidate(plan, plan.place(self.habits), ranked[0].doubt)
             self._costs[mirror] = self._cost(ranked[0]) + MIRROR_DOUBT
@@ -82,7 +82,7 @@ class Search:
         others: list[tuple[float, Proposer, Proposal]] = []
         for proposer, doubt in proposers.items():
             self.check()
-            first, *rest = proposer.propose(max(PARSES, 3 * plans), rng, leaning)
+            first, *rest = proposer.propose(PARSES_PER_PLAN * plans, rng, leaning)
             firsts.append((doubt, proposer, first))
             others += [(doubt + proposal.regret - first.regret, proposer, proposal) for proposal in rest]
         for doubt, proposer, proposal in [*firsts, *sorted(others, key=lambda other: other[0])][
