@@ -1,6 +1,7 @@
 """Image encoders that give features at three scales. timm is imported only where a public one is built."""
 
 import math
+import re
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -74,8 +75,8 @@ class Encoder(nn.Module):
             self.body, self.channels, self.terms = Tiny(), list(Tiny.channels), "no public weights"
             return
         options: dict[str, Any] = {"out_indices": (-3, -2, -1)}
-        if name.startswith("vit_"):  # one scale, so three depths stand in, and the size must be whole patches
-            patch = int(name.split("patch")[1].split("_")[0])
+        if vit := re.match(r"vit_.*patch([1-9]\d*)", name):  # one scale, so three depths stand in for three
+            patch = int(vit[1])
             self.shape = round(size[1] / patch) * patch, round(size[0] / patch) * patch
             options = {"out_indices": (-7, -4, -1), "img_size": self.shape}
         self.body = public_features(name, pretrained, **options)
