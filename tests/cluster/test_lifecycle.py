@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -67,7 +68,7 @@ def test_a_job_trains_a_model_that_one_upgrade_rolls_out_and_another_rolls_back(
     job = release.template("training-job.yaml", "training.dataset=squares", f"training.args={{{TINY_TRAINING}}}")
     name = release.kubectl("create", "-oname", "-f-", stdin=job).strip()
     release.kubectl("wait", "--for=condition=Complete", name, "--timeout=240s")
-    version = release.kubectl("logs", name, "--container=publish").split()[-1]
+    version = re.search(r"\S+-[0-9a-f]{12}", release.kubectl("logs", name, "--container=publish"))[0]
 
     release.upgrade(f"models.saliency={version}")
     assert served(release) == version != Model.bundled("saliency").version

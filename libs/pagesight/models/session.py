@@ -30,6 +30,7 @@ class Session:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = runtime.threads
         options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # With inputs of varying size it doubles the memory kept, and is no faster.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         chosen = (provider, CUDA_OPTIONS if runtime.device == "cuda" else {})
         try:
