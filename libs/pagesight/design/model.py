@@ -1,5 +1,6 @@
 """A design: a canvas and its elements, with the rules that hold between them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -46,6 +47,18 @@ class Design(Wire):
     def parents(self) -> dict[str, str]:
         """The parents that were given."""
         return {element.id: element.parent for element in self.elements if element.parent is not None}
+
+    def require(self, ids: Iterable[str], field: str) -> None:
+        """Refuse `ids`, given in the request's `field`, unless they all name elements."""
+        known = {element.id for element in self.elements}
+        if unknown := [name for name in ids if name not in known]:
+            raise InvalidInput(
+                f"{field} names {name_ids(unknown)}, which the design lacks.",
+                code="unknown_element",
+                field=field,
+                fix="List ids of the design's elements.",
+                elements=unknown,
+            )
 
     @model_validator(mode="after")
     def _check(self) -> Self:

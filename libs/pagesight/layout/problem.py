@@ -127,7 +127,7 @@ class Problem:
 
     def in_scope(self, scope: list[str] | None) -> Bools:
         """(N,) the elements named and all that they contain; everything if there is no scope."""
-        if scope is None:
+        if scope is None or ROOT in scope:
             return np.ones(len(self), dtype=bool)
         names = set(scope)
         named = np.array([name in names for name in self.ids], dtype=bool)

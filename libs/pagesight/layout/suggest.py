@@ -6,16 +6,17 @@ import numpy as np
 
 from pagesight.api.layouts import Layout, LayoutJob
 from pagesight.arrays import Floats
-from pagesight.design import Canvas, Design, Element
-from pagesight.errors import CannotFit, InvalidInput, name_ids
+from pagesight.design import ROOT, Canvas, Design, Element
+from pagesight.errors import CannotFit
 from pagesight.layout import flex
 from pagesight.layout.energies import by_name
 from pagesight.layout.generate.habits import Habits
 from pagesight.layout.generate.prior import Prior
 from pagesight.layout.generate.scope import rearrange
 from pagesight.layout.generate.search import Search
-from pagesight.layout.generate.shapes import font_of
+from pagesight.layout.generate.shapes import font_of, source_width
 from pagesight.layout.generate.spacing import PAGE_END_PX
+from pagesight.layout.generate.widen import is_narrow_page, loosened, restored
 from pagesight.layout.paper.method import optimise
 from pagesight.layout.problem import Problem
 from pagesight.layout.repair import repair
@@ -36,7 +37,7 @@ class Suggester:
 
     def suggest(self, job: LayoutJob, check: Callable[[], None] = lambda: None) -> list[Layout]:
         """Valid layouts, best first. `check` is called between steps and may raise to stop the work."""
-        _check_scope(job)
+        job.design.require((name for name in job.scope or () if name != ROOT), "scope")
         style = self.default_style if job.style is None else Style.from_wire(job.style)
         problem = Problem.build(job.design, job.readings[0])
         if not len(problem):
@@ -57,14 +58,15 @@ class Suggester:
         try:
             if not scope.all():
                 return rearrange(search, problem, scope, job.count, job.seed)
+            if reach is None and is_narrow_page(problem):
+                return [restored(page, problem) for page in search.run([(loosened(problem), 1)], job.count, job.seed)]
             readings = [(Problem.build(job.design, reading), reading.probability) for reading in job.readings]
             return search.run(readings, job.count, job.seed)
         except CannotFit:
-            if np.isnan(problem.boxes).any():
+            if np.isnan(problem.boxes).any() or (source_width(problem) or 0) > problem.canvas.width:
                 raise
-            return [
-                problem.design(repair(problem, problem.boxes, reach=reach))
-            ]  # the page as it is may be the only fit
+            # The page as it is may be the only arrangement that fits.
+            return [_tidied(problem, repair(problem, problem.boxes, reach=reach))]
 
 
 def _tidied(problem: Problem, boxes: Floats) -> Design:
@@ -85,14 +87,3 @@ def describe(design: Design, style: Style) -> Layout:
         energies=by_name(terms),
         structure=flex.structure(design),
     )
-
-
-def _check_scope(job: LayoutJob) -> None:
-    if unknown := sorted(set(job.scope or ()) - {element.id for element in job.design.elements}):
-        raise InvalidInput(
-            f"The scope names {name_ids(unknown)}, which the design lacks.",
-            code="unknown_element",
-            field="scope",
-            fix="List ids of the design's elements.",
-            elements=unknown,
-        )

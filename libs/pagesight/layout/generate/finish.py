@@ -66,7 +66,7 @@ def _typeset(element: Element, shape: Shape, centred: bool) -> Element:
     size, lines = element.natural_size if element.size else None, element.lines or shape.lines
     if shape.paragraph and element.label == "text":
         original = shape.element.natural_size
-        if original is None or abs(original.width - box.width) > 1:
+        if original is None or abs(original.width - box.width) > 1 or shape.height > original.height + 1:
             changes |= {"lines": (lines := shape.lines), "size": None}
         if centred and lines > 1 and not (element.style and element.style.text_align):
             changes["style"] = (element.style or ElementStyle()).model_copy(update={"text_align": "center"})

@@ -162,6 +162,7 @@ class Fit:
         if abs(width - shape.width) > 1e-6:
             narrower = shape.at_width(width)
             released = index in self.blocks and narrower is not shape and shape.width - width > BLEED_PX
+            released &= not shape.element.aspect_ratio
             shape = replace(narrower, rule=Rule.WRAP) if released and shape.rule is Rule.KEEP else narrower
         self.shapes[index] = shape
         if index not in self.blocks:

@@ -12,8 +12,8 @@ from pagesight.layout.generate.habits import Habits
 from pagesight.layout.generate.prior import Prediction
 from pagesight.layout.generate.program import Program, extent, inset, line, minus
 from pagesight.layout.generate.shapes import Rule, Shape
-from pagesight.layout.generate.spacing import APART, EVEN, Spacing
-from pagesight.layout.generate.structure import CANVAS_NODE, MARGINS_NODE, NONE, ROW, Structure, X, Y
+from pagesight.layout.generate.spacing import APART, EVEN, PAGE_END_PX, Spacing
+from pagesight.layout.generate.structure import CANVAS_NODE, FIRST_NODE, MARGINS_NODE, NONE, ROW, Structure, X, Y
 from pagesight.layout.generate.ties import choose_ties
 from pagesight.layout.problem import NO_GROUP, Problem
 from pagesight.layout.validity import corners
@@ -64,6 +64,7 @@ class Plan:
         self._wish_for_runs(program, quantiles)
         self._wish_for_controls(program, reach)
         Spacing(program, structure, quantiles, alignment, bands).wish()
+        self._wish_for_foot(program)
         for node, other, axis, which, price in ties:
             program.equal(line(node, axis, which), line(other, axis, which), price)
         edges, strain = program.solve()
@@ -110,6 +111,13 @@ class Plan:
                 for side in (X, X + 2):
                     program.wish(inset(node, CANVAS_NODE, side), 0, 0, 4 * EVEN)
 
+    def _wish_for_foot(self, program: Program) -> None:
+        """The prior learnt from screens cut at the fold. A draft that stays clear of the bottom edge still does."""
+        problem, boxes = self.problem, self.problem.boxes
+        clear = (problem.canvas.height or np.nan) - (boxes[:, 1] + boxes[:, 3]).max()
+        if clear > 0:
+            program.at_least(inset(FIRST_NODE, CANVAS_NODE, Y + 2), min(clear, PAGE_END_PX), EVEN)
+
     def _wish_for_sizes(self, program: Program, quantiles: Floats) -> None:
         structure, facts = self.structure, self.structure.facts
         sizes, earlier = quantiles[:, f.SIZE].tolist(), dict[tuple[int, int, int], list[tuple[int, Shape]]]()
@@ -129,7 +137,7 @@ class Plan:
             if shape.rule is Rule.SCALE:
                 natural = [shape.width, shape.height]
             program.at_least(extent(node, short), max(1, np.ceil(shape.least_scale * natural[short] - 1e-6)), HELD)
-            if shape.rule is Rule.SCALE or is_leaf:
+            if shape.element.aspect_ratio or is_leaf:
                 program.wish(
                     minus(extent(node, 1 - short), extent(node, short), natural[1 - short] / natural[short]),
                     0,

@@ -12,14 +12,14 @@ from pagesight.layout.generate import features as f
 from pagesight.layout.generate.facts import Facts
 from pagesight.layout.generate.fit import Fit
 from pagesight.layout.generate.habits import Habits
-from pagesight.layout.generate.parse import REPEAT_GAIN, SMALLEST_GAP_PX, gains_from_boxes, parse
+from pagesight.layout.generate.parse import LONGEST_CHART, REPEAT_GAIN, SMALLEST_GAP_PX, gains_from_boxes, parse
 from pagesight.layout.generate.place import SMALLEST_MARGIN_PX, Plan
 from pagesight.layout.generate.prior import Prediction, Prior
-from pagesight.layout.generate.remembered import remembered
-from pagesight.layout.generate.repeats import made_alike, regularity
+from pagesight.layout.generate.remembered import in_line_as_drafted, remembered
+from pagesight.layout.generate.repeats import agreed, made_alike, regularity
 from pagesight.layout.generate.shapes import Rule, Shape, font_of, shapes_of, source_width
 from pagesight.layout.generate.structure import MARGINS_NODE, Block, Blocks, Run, Structure, X
-from pagesight.layout.problem import IMAGE, NO_GROUP, NO_PARENT, Problem
+from pagesight.layout.problem import FONT_STEPS_PX, IMAGE, NO_GROUP, NO_PARENT, Problem
 from pagesight.layout.validity import overlapping
 from pagesight.text import Fonts
 
@@ -55,6 +55,8 @@ class Proposer:
     @cached_property
     def facts(self) -> Facts:
         facts = replace(Facts.of(self.problem), font=np.array([font_of(e) for e in self.problem.elements]))
+        ranked = np.where(np.isnan(facts.font), np.nan, np.digitize(facts.font, FONT_STEPS_PX))
+        facts = replace(facts, importance=np.where(np.isnan(facts.importance), ranked, facts.importance))
         too_wide = facts.size[:, X] > facts.width + f.BLEED_PX
         photos = (facts.label == IMAGE) & np.isnan(facts.importance) & (facts.aspect < LOGO_RATIO)
         importance = np.where(photos & self.problem.is_leaf, PHOTO_IMPORTANCE, facts.importance)
@@ -88,6 +90,8 @@ class Proposer:
             settled = np.outer(locked, locked) | ((group[:, None] == group) & (group != NO_GROUP))
             settled |= follows & np.outer(placed, placed)
             predicted = np.mean(by_look[self._look(frame)], axis=0).clip(-CERTAIN / 2, CERTAIN / 2)
+            if len(held) > LONGEST_CHART:
+                predicted = agreed(predicted, self.facts.look[held])
             if placed.all() and frame not in self._heaped:
                 predicted = predicted / 2 + DRAFT * gains_from_boxes(problem.boxes[held])
             gains[frame] = (
@@ -197,7 +201,10 @@ class Proposer:
             replace(facts, size=size, aspect=aspect, lines=np.array(lines, dtype=float)), fit.blocks
         )
         if source is None:
-            return Plan(self.problem, fitted, fit.shapes, self.prior.predict(fitted))
+            prediction = self.prior.predict(fitted)
+            if self.follows_boxes and not np.isnan(self.problem.boxes).any():
+                prediction = in_line_as_drafted(prediction, fitted, self.problem.boxes)
+            return Plan(self.problem, fitted, fit.shapes, prediction)
         return Plan(
             self.problem, fitted, fit.shapes, remembered(fitted, fit.shapes, self.problem.boxes, source, margin)
         )

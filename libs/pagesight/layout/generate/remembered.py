@@ -1,4 +1,6 @@
-"""Retargeting: a finished page says more about its own spacing and alignment than the prior can."""
+"""A page that is retargeted or only nudged says more about its own spacing and alignment than the prior can."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,9 +12,17 @@ from pagesight.layout.generate.structure import CANVAS_NODE, FIRST_NODE, MARGINS
 
 SURE = 3.0  # log-odds
 IN_LINE_PX = 1.6
+ROUGH_PX = 20  # about how far a draft misses the line that it means
 KEPT_PX = 24  # distances up to this survive on any screen; the rest of a longer one scales
 WRAPPED_GAP_PX = (12, 32)
 LEEWAY = np.array([0.85, 1, 1.15])
+
+
+def in_line_as_drafted(prediction: Prediction, structure: Structure, boxes: Floats) -> Prediction:
+    """For staying near a draft: a line that it nearly keeps is likelier, and one that it is far from is not."""
+    lines = f.lines_of(structure.bounds(boxes, f.page_margin(structure, boxes)))
+    apart = np.nan_to_num(np.abs(lines[:, None] - lines), nan=ROUGH_PX)
+    return replace(prediction, lines=prediction.lines + SURE * (1 - apart / ROUGH_PX).clip(-2))
 
 
 def remembered(structure: Structure, shapes: list[Shape], boxes: Floats, source: float, margin: float) -> Prediction:

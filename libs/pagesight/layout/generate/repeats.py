@@ -3,11 +3,13 @@
 from itertools import count, pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from pagesight.arrays import Ints
+from pagesight.arrays import Floats, Ints
 from pagesight.layout.generate.structure import Block, Run, members, recast, run
 
 LONGEST_ITEM = 12  # elements
+FEWEST_REPEATS = 4
 
 
 def periods(looks: Ints) -> Ints:
@@ -21,6 +23,21 @@ def periods(looks: Ints) -> Ints:
         unbroken[: len(breaks), period:] = breaks[:, None] == breaks
         found[unbroken & (lengths >= 2 * period) & (lengths % period == 0)] = period
     return found
+
+
+def agreed(odds: Floats, looks: Ints) -> Floats:
+    """`odds` (n, n) of a long sequence, made equal for pairs that start alike and lie equally far apart.
+
+    The prior reads such a sequence in sections, and would otherwise settle the same question anew in each.
+    """
+    padded = np.append(looks, np.full(LONGEST_ITEM - 1, -1))
+    context = np.unique(sliding_window_view(padded, LONGEST_ITEM), axis=0, return_inverse=True)[1].ravel()
+    result = odds.copy()
+    for kind in np.flatnonzero(np.bincount(context) >= FEWEST_REPEATS):
+        first = np.flatnonzero(context == kind)[:, None]
+        pairs = first, first + np.arange(1, LONGEST_ITEM)
+        result[pairs] = np.median(odds[pairs], axis=0)
+    return result
 
 
 def made_alike(block: Block, looks: Ints) -> Block:

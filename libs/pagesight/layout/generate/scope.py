@@ -1,6 +1,8 @@
 """Rearranging one part of a finished page: the part is solved as a page of its own, and the rest makes room."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
@@ -10,9 +12,10 @@ from pagesight.errors import CannotFit, InvalidInput, name_ids
 from pagesight.layout.generate.features import BLEED_PX
 from pagesight.layout.generate.place import SMALLEST_MARGIN_PX
 from pagesight.layout.generate.search import Search
+from pagesight.layout.generate.shapes import source_width
 from pagesight.layout.problem import NO_PARENT, Problem
 from pagesight.layout.repair import repair
-from pagesight.layout.validity import corners, overlapping
+from pagesight.layout.validity import corners, overlapping, shared_extent
 
 PAD_PX = SMALLEST_MARGIN_PX
 RELUCTANCE = 10.0  # of what lies outside the scope, to move when the result is repaired
@@ -28,12 +31,34 @@ def rearrange(search: Search, problem: Problem, scope: Bools, count: int, seed: 
             fix="Give them a `box`, or add them to the scope.",
             elements=adrift,
         )
+    if (source_width(problem) or 0) > problem.canvas.width:
+        beyond = [
+            problem.ids[i] for i in np.flatnonzero(~scope & (corners(problem.boxes)[:, 2] > problem.canvas.width))
+        ]
+        if beyond:
+            raise CannotFit(
+                f"{name_ids(beyond)} lie outside the scope but reach past the canvas.",
+                field="scope",
+                fix="Fit the whole page to this width first, without a scope.",
+                elements=beyond,
+            )
     tops = scope & ((problem.parent == NO_PARENT) | ~scope[problem.parent])
-    first, *others = (np.flatnonzero(tops & (problem.parent == p)) for p in np.unique(problem.parent[tops]))
+    first, *others = _parts(problem, tops)
     pages = _rearranged(search, problem, first, count, seed)
     for roots in others:
         pages = [_rearranged(search, page, roots, rank + 1, seed)[-1] for rank, page in enumerate(pages)]
     return [page.design(page.boxes, height=_height(problem, page)) for page in pages]
+
+
+def _parts(page: Problem, tops: Bools) -> Iterator[Ints]:
+    """Siblings are rearranged together if they follow each other and nothing else lies among them."""
+    for siblings in page.children.values():
+        for chosen, stretch in groupby(siblings, tops.__getitem__):
+            if chosen:
+                roots = np.array(list(stretch))
+                left, top, right, bottom = _region(page, roots)
+                region, rest = np.array([left, top, right - left, bottom - top]), np.setdiff1d(siblings, roots)
+                yield from roots[:, None] if (shared_extent(region, page.boxes[rest]) > 1).all(1).any() else [roots]
 
 
 def _height(before: Problem, after: Problem) -> float:

@@ -27,6 +27,7 @@ SHORT_LINE_EM = 16  # a label this short stays on one line if it can
 HEADING_LINE_EM = 8  # large type shrinks until a line holds this much
 NARROWEST_PICTURE = 0.65  # of its width, before its row rather wraps
 ICON_PX = 96  # anything narrower is not worth shrinking to save a row
+OUTGROWN = 0.8  # of its font size; text that fits only when set smaller than this is not merely in another font
 OTHER_WIDTH = 0.02  # a finished page this much wider or narrower than the canvas is being retargeted
 
 
@@ -87,9 +88,9 @@ class Shape:
             return self
         if self.rule is Rule.WRAP:
             return replace(self, width=width)
-        if self.paragraph is not None and self.rule is not Rule.SCALE:
+        if self.paragraph is not None and not element.aspect_ratio:
             return self._reflowed(self.paragraph, math.floor(max(width, min(self.font, LEGIBLE_PX))))
-        if self.rule is Rule.KEEP and (element.label == "input" or self.height <= BLEED_PX):
+        if not element.aspect_ratio and (element.label == "input" or self.height <= BLEED_PX):
             return replace(self, width=math.floor(width))
         return replace(self, width=width, height=self.height * width / self.width)
 
@@ -155,8 +156,11 @@ def _shape(
     if size := element.natural_size:
         moving = source is not None and not element.size_locked and element.group is None
         spans = moving and size.width >= (source or 0) - 2 * BLEED_PX and element.label != "text"
-        rule = Rule.WRAP if moving and not leaf and paragraph is None and size.width > ICON_PX else Rule.KEEP
-        return Shape(element, rule, size.width, size.height, font, paragraph, moving, spans)
+        wraps = moving and not leaf and paragraph is None and size.width > ICON_PX and not element.aspect_ratio
+        shape = Shape(
+            element, Rule.WRAP if wraps else Rule.KEEP, size.width, size.height, font, paragraph, moving, spans
+        )
+        return _grown_to_its_words(shape, fonts)
     if ratio := element.aspect_ratio:
         height = math.sqrt(height * width / ratio)
         if paragraph is not None:
@@ -174,6 +178,15 @@ def _shape(
         width = paragraph.width(font)
     width = min(max(width, NARROWEST_COLUMN_EM * font), WIDEST_COLUMN_EM * font)
     return Shape(element, Rule.FLOW, width, height, font, paragraph, yields=True).at_width(math.ceil(width))
+
+
+def _grown_to_its_words(shape: Shape, fonts: Fonts | None) -> Shape:
+    """A box that edited wording has outgrown gets taller. A stated size or ratio stands."""
+    element = shape.element
+    if shape.paragraph is None or element.box is None or element.size or element.aspect_ratio:
+        return shape
+    shown = fit_text(element.model_copy(update={"font_size": shape.font}), element.box, fonts)
+    return shape.at_width(shape.width) if shown.cut or shown.font_size < OUTGROWN * shape.font else shape
 
 
 def _height_for(paragraph: Paragraph, font: float, ratio: float) -> float:

@@ -8,9 +8,10 @@ from pagesight.arrays import Bools, Floats, Ints
 from pagesight.layout.generate.features import CENTRE, GAP, INSETS, MIDDLE, START
 from pagesight.layout.generate.parse import SMALLEST_GAP_PX
 from pagesight.layout.generate.program import Program, Sum, gap, inset, line, minus
+from pagesight.layout.generate.shapes import ICON_PX
 from pagesight.layout.generate.structure import CANVAS_NODE, COLUMN, ROW, Structure, X, Y
 from pagesight.layout.generate.ties import pooled, roles
-from pagesight.layout.problem import BUTTON, GRAPHIC, INPUT, TEXT
+from pagesight.layout.problem import BUTTON, CONTAINER, GRAPHIC, INPUT, TEXT
 
 APART = 1e3  # siblings never overlap, and children stay inside
 CLEAR = 30.0  # words touch nothing
@@ -25,6 +26,8 @@ ALIKE_GAPS = 2.2  # gaps between like things are made equal when predicted withi
 ALIKE_PITCHES = 1.45
 SLIVER_PX = 24  # a strip of page this thin between two bands looks like a mistake
 PAGE_START_PX, PAGE_END_PX = 16, 40
+WIDEST_END_PX = 120
+HEADING_IMPORTANCE, HEADING_SPACE = 3, 1.8
 BALANCE = 0.1
 
 
@@ -48,7 +51,9 @@ class Spacing:
         self.centres = quantiles[:, CENTRE.start, 1]
         self.role = roles(structure)
         self.expected: list[list[list[float]]] = on_scale(pooled(quantiles, self.role)).tolist()
-        self.words = _words_at_sides(structure)
+        small = structure.spread(structure.facts.guess).max(1) <= ICON_PX
+        self.words = _at_sides(structure, np.isin(structure.kind, (TEXT, BUTTON, INPUT)))
+        self.icons = _at_sides(structure, small & np.isin(structure.kind, (GRAPHIC, CONTAINER)))
         self._gaps_seen: dict[tuple[int, ...], list[tuple[float, Sum]]] = {}
         self._first_of_role: dict[tuple[int, int], Sum] = {}
 
@@ -70,6 +75,8 @@ class Spacing:
         pitched = axis == X and _even_pitch(program, structure, parts, self.centres, self.alignment)
         if not pitched:
             self._even_gaps(parts, axis)
+        if axis == Y:
+            self._headings(parts)
         for before, after in pairwise(parts):
             total, expected = gap(before, after, axis), self.expected[after][GAP]
             program.at_least(total, 0, APART)
@@ -82,6 +89,16 @@ class Spacing:
                 program.wish(total, 0, 0, EVEN)
             if not pitched:
                 self._repeat(after, GAP, total)
+
+    def _headings(self, column: list[int]) -> None:
+        """A heading lies closer to what it introduces than to the block before it."""
+        structure, facts = self.structure, self.structure.facts
+        for before, node, after in zip(column, column[1:], column[2:], strict=False):
+            is_heading = (
+                structure.kind[node] == TEXT and facts.importance[structure.element[node]] >= HEADING_IMPORTANCE
+            )
+            if is_heading and structure.kind[before] in (ROW, COLUMN):
+                self.program.at_least(minus(gap(before, node, Y), gap(node, after, Y), HEADING_SPACE), 0, EASY)
 
     def _even_gaps(self, parts: list[int], axis: int) -> None:
         """Gaps between things of the same two looks are equal throughout a frame, unless clearly meant otherwise."""
@@ -106,8 +123,8 @@ class Spacing:
             for words in self.words[content][side]:
                 program.at_least(inset(words, frame, side), SMALLEST_GAP_PX, CLEAR)
                 program.at_least(inset(words, frame, side), easy, COMFORT)
-            if self.structure.kind[content] == GRAPHIC and frame != CANVAS_NODE:
-                program.at_least(total, ICON_PADDING_PX, COMFORT)
+            for icon in self.icons[content][side] if frame != CANVAS_NODE else ():
+                program.at_least(inset(icon, frame, side), ICON_PADDING_PX, COMFORT)
             if side == Y or (side == X and starts_left):
                 self._repeat(content, INSETS.start + side, total)
         if frame != CANVAS_NODE:
@@ -125,13 +142,14 @@ class Spacing:
                 self.program.wish(inset(content, frame, side), 0, 0, EVEN)
             elif grows:
                 self.program.at_least(inset(content, frame, side), PAGE_START_PX if side == Y else PAGE_END_PX, COMFORT)
+                self.program.wish(inset(content, frame, side), WIDEST_END_PX, 0, EASY)
 
 
-def _words_at_sides(structure: Structure) -> list[list[list[int]]]:
-    """For each node's left, top, right and bottom: the texts and controls that may lie at that edge."""
-    sides = [[[node] if kind in (TEXT, BUTTON, INPUT) else []] * 4 for node, kind in enumerate(structure.kind.tolist())]
+def _at_sides(structure: Structure, chosen: Bools) -> list[list[list[int]]]:
+    """For each node's left, top, right and bottom: those of the `chosen` (T,) nodes that may lie at that edge."""
+    sides = [[[node] if wanted else []] * 4 for node, wanted in enumerate(chosen.tolist())]
     for node, axis, parts in reversed(structure.runs):
-        sides[node] = [[words for part in parts for words in sides[part][side]] for side in range(4)]
+        sides[node] = [[found for part in parts for found in sides[part][side]] for side in range(4)]
         sides[node][axis], sides[node][axis + 2] = sides[parts[0]][axis], sides[parts[-1]][axis + 2]
     return sides
 

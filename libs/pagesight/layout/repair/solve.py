@@ -162,7 +162,8 @@ def _refusal(task: Task, faulty: Bools) -> CannotFit:
     return CannotFit(
         f"There is no room for {name_ids(ids)}{' within max_change' if bounded else ''}.",
         field="max_change" if bounded else "design.elements",
-        fix=f"{'Raise max_change, enlarge' if bounded else 'Enlarge'} the canvas or leave out its height, "
-        "remove locks or groups, or send smaller elements.",
+        fix=f"{'Raise max_change, enlarge' if bounded else 'Enlarge'} the canvas"
+        f"{' or leave out its height' if task.problem.canvas.height else ''}"
+        ", remove locks or groups, or send smaller elements.",
         elements=ids,
     )

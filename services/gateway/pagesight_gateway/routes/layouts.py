@@ -8,7 +8,6 @@ from pagesight.api.goals import Goals
 from pagesight.api.layouts import LayoutJob, LayoutOptions, LayoutReply, LayoutRequest
 from pagesight.api.trees import Reading, TreeRequest
 from pagesight.design import Design
-from pagesight.errors import InvalidInput, name_ids
 from pagesight.steering.search import GoalSearch
 
 from pagesight_gateway import events
@@ -63,16 +62,8 @@ async def _suggest(call: Call, request: LayoutRequest, streams: bool) -> AsyncGe
 
 
 def _check_goals(goals: Goals, design: Design) -> None:
-    ids = {element.id for element in design.elements}
-    for field, names in (("goals.focus", goals.focus), ("goals.sequence", goals.sequence)):
-        if unknown := [name for name in names if name not in ids]:
-            raise InvalidInput(
-                f"{field} names {name_ids(unknown)}, which the design lacks.",
-                code="unknown_element",
-                field=field,
-                fix="List ids of the design's elements.",
-                elements=unknown,
-            )
+    design.require(goals.focus, "goals.focus")
+    design.require(goals.sequence, "goals.sequence")
 
 
 async def prepare_job(call: Call, request: LayoutRequest) -> tuple[LayoutJob, dict[str, str]]:

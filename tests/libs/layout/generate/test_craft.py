@@ -138,3 +138,50 @@ def test_long_page_shares_one_margin(suggest):
     page = suggest({"canvas": {"width": 1366}, "elements": ordered}, count=1)[0]
     assert len({page[f"photo{n}-0"]["box"]["x"] for n in range(14)}) == 1
     assert all(len({page[f"photo{n}-{k}"]["box"]["y"] for k in range(3)}) == 1 for n in range(14))
+
+
+def by_id(design):
+    return {element["id"]: element for element in design["elements"]}
+
+
+def test_page_that_stayed_clear_of_the_bottom_edge_still_does(suggest, example):
+    for page in suggest(example("landing")):
+        assert max(map(bottom, elements(page))) <= 800 - 24
+
+
+def test_scope_of_distant_siblings_leaves_what_lies_between_them(suggest, example):
+    design = example("landing")
+    page = suggest(design, scope=["headline", "routes"], count=1)[0]
+    for sent in design["elements"]:
+        if sent["parent"] == "root":
+            assert page[sent["id"]]["box"] == sent["box"]
+
+
+def test_stated_ratio_survives_retargeting(suggest):
+    hero = {"id": "hero", "label": "image", "parent": "root", "aspect_ratio": 2.4}
+    hero["box"] = {"x": 0, "y": 0, "width": 1280, "height": 533}
+    title = {"id": "title", "label": "text", "parent": "hero", "text": "Hello", "font_size": 32}
+    title["box"] = {"x": 560, "y": 240, "width": 160, "height": 40}
+    box = suggest({"canvas": {"width": 390}, "elements": [hero, title]}, count=1)[0]["hero"]["box"]
+    assert (box["width"], box["height"]) == (390, 162)
+
+
+def test_text_that_outgrew_its_box_gets_taller_at_the_same_size(suggest, example):
+    design = example("landing")
+    design["canvas"].pop("height")
+    intro = by_id(design)["intro"]
+    intro["text"] = " ".join([intro["text"]] * 4)
+    got = suggest(design, count=1)[0]["intro"]
+    assert got["font_size"] == intro["font_size"]
+    assert got["box"]["height"] >= 3 * intro["box"]["height"]
+
+
+def test_phone_page_uses_the_width_of_a_desktop(suggest, example):
+    phone = suggest(on_canvas(example("pricing"), 390), count=1)[0]
+    page = suggest({"canvas": {"width": 1280}, "elements": elements(phone)}, count=1)[0]
+    assert len({page[card]["box"]["y"] for card in ("solo", "team", "firm")}) == 1
+
+
+def test_page_that_grows_is_no_taller_than_its_content_needs(suggest):
+    page = suggest({"canvas": {"width": 1280}, "elements": [{"id": "a", "label": "text", "text": "Hello"}]})[0]
+    assert page["root"]["height"] <= 300
