@@ -8,14 +8,14 @@ import numpy as np
 
 from pagesight.arrays import Bools, Floats, Ints
 from pagesight.layout.generate.facts import Facts
-from pagesight.layout.generate.repeats import commonest, item_length, periods
+from pagesight.layout.generate.repeats import ITEM_POWER, commonest, item_length, periods
 from pagesight.layout.generate.structure import Block, Blocks, X, Y, members, recast, run
 from pagesight.layout.validity import shared_extent
 
 LONGEST_CHART = 48  # the chart is cubic, so longer sequences are first cut into sections
 SMALLEST_GAP_PX = 4
 OVERFLOW_COST = 40  # for a block twice as large as its frame, in the units of `gains`
-REPEAT_GAIN = 2.0  # for each element of an item that follows a like item
+REPEAT_GAIN = 2.0  # for an element that follows a like one; longer items weigh more
 IN_LINE_GAIN = 0.6  # settles pairs that are in line but listed backwards
 DIAGONAL_GAIN = 0.05  # settles pairs that are both beside and below each other
 
@@ -79,7 +79,7 @@ def _fill_chart(totals: Floats, period: Ints, sizes: Floats, room: Floats) -> In
         options[0, ..., X] += across
         if (item := period[start, stop]).any():
             even = _even_joins(item, length, choices[:, start, cut] % 2, choices[:, cut, stop] % 2)
-            options[0] += REPEAT_GAIN * item[..., None] * even
+            options[0] += REPEAT_GAIN * item[..., None] ** ITEM_POWER * even
         for axis in (X, Y):
             options[1 + axis, ..., axis] += SMALLEST_GAP_PX
             options[1 + axis, ..., 1 - axis] = np.maximum(first[1 + axis], second[1 + axis])

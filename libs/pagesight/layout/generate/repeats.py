@@ -9,6 +9,7 @@ from pagesight.arrays import Floats, Ints
 from pagesight.layout.generate.structure import Block, Run, members, recast, run
 
 LONGEST_ITEM = 12  # elements
+ITEM_POWER = 1.7  # an item weighs its length to this power: a long pattern is hardly repeated by chance
 FEWEST_REPEATS = 4
 
 
@@ -63,13 +64,13 @@ def looks_of(block: Block, looks: Ints) -> tuple[int, ...]:
     return tuple(looks[list(members(block))].tolist())
 
 
-def regularity(block: Block, looks: Ints) -> int:
-    """The summed lengths of the items that follow a like item in the same run."""
+def regularity(block: Block, looks: Ints) -> float:
+    """The summed weights of the items that follow a like item in the same run."""
     if not isinstance(block, Run):
         return 0
     keys = [looks_of(part, looks) for part in block.parts]
-    repeated = sum(item_length(after) for before, after in pairwise(keys) if before == after)
-    return repeated + sum(regularity(part, looks) for part in block.parts)
+    repeated = sum(item_length(after) ** ITEM_POWER for before, after in pairwise(keys) if before == after)
+    return float(repeated + sum(regularity(part, looks) for part in block.parts))
 
 
 def item_length(looks: tuple[object, ...]) -> int:
