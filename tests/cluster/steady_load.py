@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter
 
-from pagesight.cli.check import PAGE
+from pagesight.api.example import PAGE
 from pagesight.client import Client
 from pagesight.errors import PageSightError
 

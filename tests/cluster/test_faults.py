@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from pagesight.cli.check import PAGE
+from pagesight.api.example import PAGE
 from pagesight.settings import BACKENDS, SERVICES
 from prometheus_client.parser import text_string_to_metric_families
 

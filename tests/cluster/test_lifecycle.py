@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 import pytest
-from pagesight.cli.check import PAGE
+from pagesight.api.example import PAGE
 from pagesight.errors import Unavailable
 from pagesight.models import Model, registry
 from pagesight.settings import Settings

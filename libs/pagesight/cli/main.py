@@ -32,6 +32,7 @@ COMMANDS = {
     "train style": "styles:train_style",
     "train references": "styles:train_references",
     "evaluate trees": "evaluate_layouts:trees",
+    "evaluate tidy": "evaluate_layouts:tidy",
     "evaluate layouts": "evaluate_layouts:layouts",
     "evaluate references": "evaluate_layouts:references",
     "evaluate optimisers": "evaluate_layouts:optimisers",
