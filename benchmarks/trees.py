@@ -16,22 +16,12 @@ from pagesight.cli.connection import connect
 from pagesight.client import Client
 from pagesight.datasets import Page
 from pagesight.design import Design
+from pagesight.evaluation.layouts.drafts import rough, without_tree
 from pagesight.evaluation.layouts.questions import configuration
 from paper import library_pages, seconds
 
 SCREENS = 25
 LONG_PAGES = (100, 500)
-ROUGHNESS_PX = 8
-
-
-def rough(page: Page) -> Design:
-    """The page without its tree, and with every box a little off."""
-    slips = np.random.default_rng(0).normal(0, ROUGHNESS_PX, (len(page.elements), 2)).round().tolist()
-    elements = []
-    for element, (right, down) in zip(page.elements, slips, strict=True):
-        box = element.box.model_copy(update={"x": element.box.x + right, "y": element.box.y + down})
-        elements.append(element.model_copy(update={"box": box, "parent": None, "order": None}))
-    return Design(canvas=page.canvas, elements=elements)
 
 
 def unordered(page: Page) -> Design:
@@ -40,12 +30,13 @@ def unordered(page: Page) -> Design:
 
 
 def calls(client: Client, page: Page) -> dict[str, Callable[[], object]]:
+    draft = without_tree(rough(page, np.random.default_rng(0)))
     return {
         "Tree": partial(client.tree, design=configuration(page)),
         "Tree, without order": partial(client.tree, design=unordered(page)),
         "Tree, `paper`": partial(client.tree, design=configuration(page), method="paper"),
-        "Tidy": partial(client.layouts, design=rough(page), mode="tidy", count=1),
-        "Tidy, 4 variants": partial(client.layouts, design=rough(page), mode="tidy", count=4),
+        "Tidy": partial(client.layouts, design=draft, mode="tidy", count=1),
+        "Tidy, 4 variants": partial(client.layouts, design=draft, mode="tidy", count=4),
     }
 
 

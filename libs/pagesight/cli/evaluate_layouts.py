@@ -32,6 +32,15 @@ def trees(data: Data, pages: Pages = None, seed: Seed = 0, row: Rows = None) -> 
         _print({name: [table.measure(client, name, chosen, seed)] * len(chosen) for name in rows}, len(chosen))
 
 
+def tidy(data: Data, pages: Pages = None, seed: Seed = 0) -> None:
+    """Move every box of real pages a little, and measure how near `tidy` brings them back."""
+    from pagesight.evaluation.layouts import drafts
+
+    chosen = _pages(data, pages, seed)
+    with connect(None) as client:
+        _print(drafts.measure(client, chosen, seed), len(chosen))
+
+
 def layouts(
     data: Data,
     out: Out = Path("evaluation"),

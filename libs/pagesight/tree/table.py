@@ -14,6 +14,7 @@ from pagesight.tree.columns import Parents, Table
 
 FAINTEST_ALPHA = 32  # of 255; a fainter fill shows only what lies behind it, which is not known yet
 TALLEST_SCREEN_PX = 1400  # the height of a longer canvas says nothing about its elements
+IMPORTANCE_BY_HEADING = {1: 4, 2: 3, 3: 3, 4: 2, 5: 2, 6: 2}
 SMALLEST_PILE = 3
 UNKNOWN = float("nan")
 
@@ -37,7 +38,7 @@ def tabulate(canvas: Canvas, elements: Sequence[Element]) -> Table:
         facts = {
             c.LABEL: LABELS.index(element.label),
             c.ASPECT: size.width / size.height if size else element.aspect_ratio,
-            c.IMPORTANCE: element.importance,
+            c.IMPORTANCE: _stated_importance(element),
             c.LINES: element.lines,
             c.FONT: element.font_size,
             c.CHARACTERS: len(element.text) if element.text else None,
@@ -77,6 +78,13 @@ def importance(table: Table) -> Floats:
     area, font = table[:, c.WIDTH] * table[:, c.HEIGHT], table[:, c.FONT]
     by_area = np.where(np.isnan(area), UNKNOWN, np.searchsorted(AREA_STEPS_PX2, area, side="right"))
     return np.where(np.isnan(font), by_area, np.searchsorted(FONT_STEPS_PX, font, side="right"))
+
+
+def _stated_importance(element: Element) -> int | None:
+    """As given; a heading with no font size has that of its level."""
+    if element.importance is None and element.font_size is None and element.heading:
+        return IMPORTANCE_BY_HEADING[element.heading]
+    return element.importance
 
 
 def _color(color: str | None) -> tuple[float, float, float]:

@@ -185,6 +185,15 @@ def test_element_without_a_box_is_given_a_free_place():
     assert np.array_equal(boxes[:-1], problem.boxes[:-1])
 
 
+def test_parent_with_only_a_ratio_is_scaled_to_hold_its_children():
+    links = [block(f"link{i}", "text", 60 + 500 * i, 28, 80, 20, parent="bar") for i in range(3)]
+    bar = {"id": "bar", "label": "container", "aspect_ratio": 16, "parent": "root"}
+    problem, (boxes,) = suggestions({part["id"]: part for part in [bar, *links]})
+    assert is_valid(problem, boxes)
+    assert boxes[0, 2] / boxes[0, 3] == pytest.approx(16, rel=0.02)
+    assert np.array_equal(boxes[1:], problem.boxes[1:])
+
+
 def test_design_without_any_box_is_refused():
     with pytest.raises(InvalidInput, match="no draft"):
         suggestions({"a": {"id": "a", "label": "text", "text": "Hello"}})

@@ -99,6 +99,16 @@ def test_examples_nest_as_drawn(estimator, name):
     assert estimator.readings(bare)[0].parents == design.parents
 
 
+def test_without_order_a_heading_leads_and_its_button_comes_last(estimator):
+    design = read_design((EXAMPLES / "elements.json").read_bytes())
+    (reading,) = estimator.readings(amend(design, **{element.id: {"order": None} for element in design.elements}))
+    hero = reading.order.index("hero")
+    assert reading.order[hero + 1 : hero + 4] == ["title", "lead", "cta"]
+    assert reading.order.index("logo") == reading.order.index("header") + 1
+    assert reading.order.index("header") < hero < reading.order.index("footer")
+    assert "".join(name[-1] for name in reading.order if name[-1].isdigit()) == "111222333"
+
+
 def test_elements_piled_at_the_origin_count_as_unplaced(estimator):
     parts = page()
     for element in parts:

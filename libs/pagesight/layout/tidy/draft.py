@@ -47,6 +47,9 @@ def _place_family(problem: Problem, boxes: Floats, missing: Bools, parent: int, 
         edges = corners(boxes[children])
         low, high = edges[:, :2].min(0) - SPACE_PX, edges[:, 2:].max(0) + SPACE_PX
         size = np.where(np.isnan(boxes[parent, 2:]), high - low, boxes[parent, 2:])
+        if (ratio := problem.elements[parent].aspect_ratio) and np.isnan(problem.sizes[parent, 0]):
+            width = min(max(high[0] - low[0], (high[1] - low[1]) * ratio), problem.canvas.width)
+            size = np.round([width, width / ratio])
         boxes[parent] = *np.round((low + high - size) / 2), *size
         missing[parent] = not anchored
 
