@@ -29,6 +29,7 @@ STYLE_MARGIN = 0.25  # a style's wide margin gives way before the gaps between t
 SIZE_TRUST = 2.0
 SMALLEST_MARGIN_PX = 16
 SAME_RATIO = 0.012
+WIDGET = 0.05  # of the page's width; an arrow or badge this small does not push the main block off centre
 BAND_ODDS = 0.0
 NEARLY_BAND = 0.93  # of the page's width; a sliver at each side would look like a mistake
 ROUNDING_NUDGE = 0.01  # so that edges that are equal, but for noise, round the same way
@@ -61,7 +62,7 @@ class Plan:
         ties, alignment = choose_ties(structure, self.prediction.lines, bands, habits.centring)
         self._wish_for_page(program, quantiles, bands, habits)
         self._wish_for_sizes(program, quantiles)
-        self._wish_for_runs(program, quantiles)
+        self._wish_for_runs(program, quantiles, bands)
         self._wish_for_controls(program, reach)
         Spacing(program, structure, quantiles, alignment, bands).wish()
         self._wish_for_foot(program)
@@ -158,7 +159,7 @@ class Plan:
                 for axis in (X, Y):
                     program.wish(extent(node, axis), natural[axis], max(over, SHRINKING), over)
 
-    def _wish_for_runs(self, program: Program, quantiles: Floats) -> None:
+    def _wish_for_runs(self, program: Program, quantiles: Floats, bands: Bools) -> None:
         structure = self.structure
         sizes = np.array([(shape.width, shape.height) for shape in self.shapes])
         free = np.array([shape.rule in (Rule.WRAP, Rule.SCALE) for shape in self.shapes])
@@ -171,6 +172,10 @@ class Plan:
             for part in parts:
                 for side in (across, across + 2):
                     program.wish(inset(part, node, side), 0, APART, TIGHT * (part == largest))
+            shares = extents[parts, X] / structure.facts.width
+            main = parts[int(shares.argmax())]
+            if axis == X and bands[structure.frame[node]] and shares.max() > 0.5 > WIDGET > np.sort(shares)[-2]:
+                program.equal(line(main, X, f.MIDDLE), line(CANVAS_NODE, X, f.MIDDLE), 2 * EVEN)
             cards = [
                 p for p in parts if structure.element[p] != NONE and self.shapes[structure.element[p]].rule is Rule.WRAP
             ]
