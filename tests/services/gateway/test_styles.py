@@ -46,12 +46,16 @@ def test_a_style_is_stored_listed_used_and_deleted_by_its_tenant_alone(serve):
 
 
 def test_references_visibly_change_the_default_method(gateway):
-    def centres(reference):
+    def edges(reference):
         reply = gateway.post("/v1/layouts", json={"design": CONTENT, "references": [reference]}).raise_for_status()
-        return [one["box"]["x"] + one["box"]["width"] / 2 for one in reply.json()["layouts"][0]["elements"]]
+        boxes = [one["box"] for one in reply.json()["layouts"][0]["elements"]]
+        return [box["x"] for box in boxes], [box["x"] + box["width"] for box in boxes]
 
-    assert centres(CENTRED) == pytest.approx([600] * 4, abs=1)
-    assert min(centres(LEFT)) < 400
+    lefts, rights = edges(CENTRED)
+    assert lefts[0] + rights[0] == pytest.approx(lefts[1] + rights[1], abs=2)  # the texts share a centre line
+    assert min(lefts) == pytest.approx(CANVAS["width"] - max(rights), abs=2)
+    lefts, _ = edges(LEFT)
+    assert lefts[:2] == pytest.approx([40, 40], abs=4)  # the reference's margin
 
 
 def test_a_style_learns_from_the_library(serve):
