@@ -136,4 +136,4 @@ def _shape(text: str, face: Typeface, tracking: float) -> Paragraph:
     )
 
 
-_shape_cached = lru_cache(maxsize=2048)(_shape)
+_shape_cached = lru_cache(maxsize=1024)(_shape)

@@ -58,7 +58,7 @@ def to_onnx(
 
 def load_weights(module: torch.nn.Module, *graphs: bytes) -> None:
     """Put the weights of graphs exported with `keep_names` back into `module`, to train it further."""
-    weights = {}
+    weights: dict[str, torch.Tensor] = {}
     for graph in (onnx.load_from_string(data).graph for data in graphs):
         weights |= {t.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(t)) for t in graph.initializer}
         copies = [node for node in graph.node if node.op_type == "Identity" and node.input[0] in weights]

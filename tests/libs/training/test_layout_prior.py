@@ -1,3 +1,4 @@
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -34,9 +35,15 @@ def test_training_learns_where_things_go(tmp_path):
 def test_interrupted_run_resumes_to_the_same_model(tmp_path, monkeypatch):
     recipe = trainer.Recipe(epochs=4, **TINY)
     whole = trainer.train(PAGES, tmp_path / "whole", recipe)
-    losses, steps = trainer.losses, iter(range(2))
-    with monkeypatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(trainer, "losses", lambda *args: (next(steps), losses(*args))[1])
+    losses, calls = trainer.losses, count()
+
+    def interrupted(*args):
+        if next(calls) == 5:
+            raise KeyboardInterrupt
+        return losses(*args)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(trainer, "losses", interrupted)
         trainer.train(PAGES, tmp_path / "broken", recipe)
     assert trainer.train(PAGES, tmp_path / "broken", recipe).version == whole.version
     with pytest.raises(InvalidInput, match="another run"):

@@ -115,9 +115,10 @@ class GazeGenerator(nn.Module):
         here = latest(recent) * self.size
         width, height = (0.4 + spread.clamp(max=5).exp() for spread in (width, height))
         across, down = _bells(here[:, :1] + 4 * x, width, COLUMNS), _bells(here[:, 1:] + 2 * y, height, ROWS)
-        reach: Tensor = (down * (weight.softmax(dim=1) / (width * height))[..., None]).transpose(1, 2) @ across
-        appeal: Tensor = logits.flatten(1).softmax(dim=1).reshape(-1, ROWS, COLUMNS)
-        return appeal * (reach + 1e-7)
+        reach = (down * (weight.softmax(dim=1) / (width * height))[..., None]).transpose(1, 2) @ across
+        appeal = logits.flatten(1).softmax(dim=1).reshape(-1, ROWS, COLUMNS)
+        chances: Tensor = appeal * (reach + 1e-7)
+        return chances
 
     def _visited(self, memory: Tensor, recent: Tensor) -> Tensor:
         """Logits (n, *CELLS) around the `recent` fixations: below zero they inhibit a return, above they invite one."""
