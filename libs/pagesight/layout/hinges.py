@@ -1,10 +1,20 @@
 """The linear program behind placing and repair: values that break a set of priced wishes least."""
 
 import numpy as np
-from scipy.optimize import linprog
+from highspy import Highs, MatrixFormat, ObjSense
 from scipy.sparse import coo_array
 
 from pagesight.arrays import Floats
+
+# These programs are small: presolving and exact steepest-edge pricing cost more than they save.
+DEVEX = 1
+OPTIONS: dict[str, bool | int | str] = {
+    "output_flag": False,
+    "presolve": "off",
+    "solver": "simplex",
+    "simplex_dual_edge_weight_strategy": DEVEX,
+    "threads": 1,
+}
 
 
 def cheapest(wishes: coo_array, targets: Floats, under: Floats, over: Floats) -> tuple[Floats, float]:
@@ -13,12 +23,14 @@ def cheapest(wishes: coo_array, targets: Floats, under: Floats, over: Floats) ->
     Each column of `wishes` (V, W) weighs the values into one sum. A unit by which that sum falls short of its
     target costs `under`, and a unit past it `over`. Solving the dual takes one row a value rather than one a wish.
     """
-    result = linprog(
-        -targets,
-        A_eq=wishes,
-        b_eq=np.zeros(wishes.shape[0]),
-        bounds=np.stack([-over, under], 1),
-        method="highs-ds",
-        options={"presolve": False},
+    matrix, solver = wishes.tocsc(), Highs()
+    for name, value in OPTIONS.items():
+        solver.setOptionValue(name, value)
+    (values, count), balance = matrix.shape, np.zeros(matrix.shape[0])
+    solver.passModel(
+        *(count, values, matrix.nnz, int(MatrixFormat.kColwise), int(ObjSense.kMinimize), 0.0),
+        *(np.asarray(part, np.float64) for part in (-targets, -over, under, balance, balance)),
+        *(matrix.indptr, matrix.indices, matrix.data, np.zeros(count, np.int32)),
     )
-    return -result.eqlin.marginals, float(-result.fun)
+    solver.run()
+    return -np.array(solver.getSolution().row_dual), -solver.getObjectiveValue()

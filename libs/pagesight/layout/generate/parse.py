@@ -48,7 +48,20 @@ def parse(
         return [run(Y, pair) for pair in zip(*halves, strict=True)]
     period = periods(looks)
     choices = _fill_chart(totals, period, sizes, room).tolist()
-    return [recast(_read_chart(choice, period, 0, count), iter(elements)) for choice in choices]
+    paths = [tuple(_path(choice, 0, count)) for choice in choices]  # many samples agree, and are read only once
+    read = {
+        path: _read_chart(choice, period, 0, count) for path, choice in dict(zip(paths, choices, strict=True)).items()
+    }
+    blocks = {path: recast(block, iter(elements)) for path, block in read.items()}
+    return [blocks[path] for path in paths]
+
+
+def _path(choices: list[list[int]], start: int, stop: int) -> list[int]:
+    """The choices that a span's block depends on."""
+    if stop - start == 1:
+        return []
+    cut = start + choices[start][stop] // 2 + 1
+    return [choices[start][stop], *_path(choices, start, cut), *_path(choices, cut, stop)]
 
 
 def _section_end(totals: Floats, looks: Ints) -> int:

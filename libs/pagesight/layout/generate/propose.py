@@ -135,15 +135,22 @@ class Proposer:
                 (sizes + share * (airy - sizes))[:, held],
                 room,
             )
+            agreeing: dict[Block, list[int]] = {}
             for sample, block in enumerate(blocks):
-                chosen[sample][frame] = block = made_alike(block, self.facts.look)
-                regrets[sample] -= _gain(block, gains, 0)[0] + REPEAT_GAIN * regularity(block, self.facts.look)
-                regrets[sample] += RUN_COST * _runs(block)
-                needed = np.array(_size(block, airy[sample]))
-                regrets[sample] += CROWDING_COST * ((needed - AIR_PX) / room - 1).clip(0).sum()
+                agreeing.setdefault(block, []).append(sample)
+            for parsed, samples in agreeing.items():
+                block = made_alike(parsed, self.facts.look)
+                for sample in samples:
+                    chosen[sample][frame] = block
+                tight, needed = _size(block, np.stack([sizes[samples], airy[samples]]))
+                regrets[samples] += (
+                    RUN_COST * _runs(block)
+                    - _gain(block, gains, 0)[0]
+                    - REPEAT_GAIN * regularity(block, self.facts.look)
+                    + CROWDING_COST * ((needed - AIR_PX) / room - 1).clip(0).sum(1)
+                )
                 if frame != NO_PARENT and self.shapes[frame].rule is Rule.WRAP:
-                    airy[sample, frame] = needed + AIR_PX
-                    sizes[sample, frame] = np.add(_size(block, sizes[sample]), 2 * SMALLEST_GAP_PX)
+                    sizes[samples, frame], airy[samples, frame] = tight + 2 * SMALLEST_GAP_PX, needed + AIR_PX
         unique = {
             tuple(blocks.values()): Proposal(blocks, regret)
             for blocks, regret in zip(chosen, regrets.tolist(), strict=True)
@@ -226,8 +233,11 @@ def _runs(block: Block) -> int:
     return 1 + sum(map(_runs, block.parts)) if isinstance(block, Run) else 0
 
 
-def _size(block: Block, sizes: Floats) -> list[float]:
+def _size(block: Block, sizes: Floats) -> Floats:
+    """(..., 2) from the elements' `sizes` (..., N, 2)."""
     if not isinstance(block, Run):
-        return list(sizes[block].tolist())
-    parts = zip(*(_size(part, sizes) for part in block.parts), strict=True)
-    return [sum(v) + SMALLEST_GAP_PX * (len(v) - 1) if axis == block.axis else max(v) for axis, v in enumerate(parts)]
+        return sizes[..., block, :]
+    parts = np.array([_size(part, sizes) for part in block.parts])
+    size = parts.max(0)
+    size[..., block.axis] = parts[..., block.axis].sum(0) + SMALLEST_GAP_PX * (len(parts) - 1)
+    return np.asarray(size)
