@@ -1,7 +1,7 @@
 """The linear program behind placing and repair: values that break a set of priced wishes least."""
 
 import numpy as np
-from highspy import Highs, MatrixFormat, ObjSense
+from highspy import Highs, HighsModelStatus, MatrixFormat, ObjSense
 from scipy.sparse import coo_array
 
 from pagesight.arrays import Floats
@@ -27,10 +27,11 @@ def cheapest(wishes: coo_array, targets: Floats, under: Floats, over: Floats) ->
     for name, value in OPTIONS.items():
         solver.setOptionValue(name, value)
     (values, count), balance = matrix.shape, np.zeros(matrix.shape[0])
-    solver.passModel(
-        *(count, values, matrix.nnz, int(MatrixFormat.kColwise), int(ObjSense.kMinimize), 0.0),
-        *(np.asarray(part, np.float64) for part in (-targets, -over, under, balance, balance)),
-        *(matrix.indptr, matrix.indices, matrix.data, np.zeros(count, np.int32)),
-    )
+    costs, least, most = np.array([-targets, -over, under], np.float64)
+    shape = count, values, matrix.nnz, int(MatrixFormat.kColwise), int(ObjSense.kMinimize), 0.0
+    entries = matrix.indptr, matrix.indices, np.asarray(matrix.data, np.float64)
+    solver.passModel(*shape, costs, least, most, balance, balance, *entries, np.zeros(count, np.int32))
     solver.run()
+    if (status := solver.getModelStatus()) != HighsModelStatus.kOptimal:  # the program is feasible and bounded
+        raise ArithmeticError(f"HiGHS ended with {status}")
     return -np.array(solver.getSolution().row_dual), -solver.getObjectiveValue()

@@ -168,10 +168,14 @@ def children_of(parent: Ints) -> dict[int, list[int]]:
 def importance_of(element: Element) -> float:
     if element.importance is not None:
         return element.importance
-    if element.font_size is not None:
-        return float(np.digitize(element.font_size, FONT_STEPS_PX))
     size = element.natural_size
-    return float(np.digitize(size.width * size.height, AREA_STEPS_PX2)) if size else np.nan
+    return float(importance_from(element.font_size or np.nan, size.width * size.height if size else np.nan))
+
+
+def importance_from(font: Floats | float, area: Floats | float) -> Floats:
+    """A level from 0 to 4, by font size or else by area; NaN where both are."""
+    by_area = np.where(np.isnan(area), np.nan, np.searchsorted(AREA_STEPS_PX2, area, side="right"))
+    return np.where(np.isnan(font), by_area, np.searchsorted(FONT_STEPS_PX, font, side="right"))
 
 
 def _check_reading(design: Design, reading: Reading) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from pagesight.arrays import Floats
 from pagesight.design import LABELS, ROOT, Canvas, Design, Element
 from pagesight.design.colour import over, rgba
-from pagesight.layout.problem import AREA_STEPS_PX2, FONT_STEPS_PX
+from pagesight.layout.problem import importance_from
 from pagesight.tree import columns as c
 from pagesight.tree.columns import Parents, Table
 
@@ -75,9 +75,7 @@ def parents_of(table: Table) -> Parents:
 
 def importance(table: Table) -> Floats:
     """Each row's level from 0 to 4, by its font size or else its area; NaN where it has neither."""
-    area, font = table[:, c.WIDTH] * table[:, c.HEIGHT], table[:, c.FONT]
-    by_area = np.where(np.isnan(area), UNKNOWN, np.searchsorted(AREA_STEPS_PX2, area, side="right"))
-    return np.where(np.isnan(font), by_area, np.searchsorted(FONT_STEPS_PX, font, side="right"))
+    return importance_from(table[:, c.FONT], table[:, c.WIDTH] * table[:, c.HEIGHT])
 
 
 def _stated_importance(element: Element) -> int | None:

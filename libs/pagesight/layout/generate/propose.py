@@ -19,7 +19,7 @@ from pagesight.layout.generate.remembered import in_line_as_drafted, remembered
 from pagesight.layout.generate.repeats import agreed, made_alike, regularity
 from pagesight.layout.generate.shapes import Rule, Shape, font_of, shapes_of, source_width
 from pagesight.layout.generate.structure import MARGINS_NODE, Block, Blocks, Run, Structure, X
-from pagesight.layout.problem import FONT_STEPS_PX, IMAGE, NO_GROUP, NO_PARENT, Problem
+from pagesight.layout.problem import IMAGE, NO_GROUP, NO_PARENT, Problem, importance_from
 from pagesight.layout.validity import overlapping
 from pagesight.text import Fonts
 
@@ -55,7 +55,7 @@ class Proposer:
     @cached_property
     def facts(self) -> Facts:
         facts = replace(Facts.of(self.problem), font=np.array([font_of(e) for e in self.problem.elements]))
-        ranked = np.where(np.isnan(facts.font), np.nan, np.digitize(facts.font, FONT_STEPS_PX))
+        ranked = importance_from(facts.font, np.nan)
         facts = replace(facts, importance=np.where(np.isnan(facts.importance), ranked, facts.importance))
         too_wide = facts.size[:, X] > facts.width + f.BLEED_PX
         photos = (facts.label == IMAGE) & np.isnan(facts.importance) & (facts.aspect < LOGO_RATIO)
