@@ -18,16 +18,16 @@ def tree(
     val: Annotated[
         Path | None, typer.Option(exists=True, help="A data set whose `val` split is scored for the card.")
     ] = None,
-    epochs: Count = 4,
-    steps: Annotated[int, typer.Option(min=1, help="In each epoch.")] = 272,
-    batch: Annotated[int, typer.Option(min=1, help="Pages in each step.")] = 64,
-    members: Annotated[int, typer.Option(min=1, help="Networks in the ensemble.")] = 4,
-    width: Annotated[int, typer.Option(min=4, help="Channels of each network; a multiple of 4.")] = 80,
+    epochs: Count = 24,
+    steps: Annotated[int, typer.Option(min=1, help="In each epoch.")] = 1024,
+    batch: Annotated[int, typer.Option(min=1, help="Pages in each step.")] = 32,
+    members: Annotated[int, typer.Option(min=1, help="Networks in the ensemble.")] = 1,
+    width: Annotated[int, typer.Option(min=4, help="Channels of each network; a multiple of 4.")] = 96,
     layers: Count = 6,
     seed: Seed = 0,
     credit: Credit = NO_CREDIT,
 ) -> None:
-    """Train the default tree estimator. Run it again to resume. The defaults suit a GPU."""
+    """Train the default tree estimator. Run it again to resume. The defaults take an hour on one core."""
     from pagesight.training.tree import fit, network, pages, train
 
     if width % network.HEADS:

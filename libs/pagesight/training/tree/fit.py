@@ -27,13 +27,13 @@ GPU_FEEDERS = 5  # processes that make up pages fast enough to keep a GPU busy
 
 @dataclass(frozen=True)
 class Recipe:
-    members: int = 4
-    width: int = 80
+    members: int = 1
+    width: int = 96
     depth: int = 6
-    epochs: int = 4
-    steps: int = 272
+    epochs: int = 24
+    steps: int = 1024
     """In each epoch."""
-    batch: int = 64
+    batch: int = 32
     seed: int = 0
 
 

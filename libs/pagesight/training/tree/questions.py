@@ -42,7 +42,7 @@ def ask(page: Table, rng: np.random.Generator) -> Table:
         _send_sizes(table, page, rng, mixed=caller == "mixed", all_sizes=caller == "draft")
     if caller == "draft" or (caller == "mixed" and rng.random() < 0.5):
         _send_boxes(table, page, rng)
-    if rng.random() < (0.25 if caller == "draft" else 0.62):
+    if rng.random() < (0.25 if caller == "draft" else 0.45):
         _send_order(table, page, rng)
     if rng.random() < 0.15:
         told = rng.random(len(page)) < rng.random()

@@ -27,8 +27,8 @@ CARD = """\
 Estimates each element's parent and the reading order from labels, colours, sizes, text lengths and, where they are
 given, order, boxes and some parents. It reads no wording and no pixels.
 
-- **Architecture:** an ensemble of {recipe.members}. Each is a transformer of {recipe.depth} layers and {recipe.width}
-  channels whose attention reads pair features; {parameters:,} parameters, stored in 16 bits.
+- **Architecture:** {recipe.members} x a transformer of {recipe.depth} layers and {recipe.width} channels whose
+  attention reads pair features; {parameters:,} parameters, stored in 16 bits.
 - **Training:** {steps:,} steps of {recipe.batch} pages, seed {recipe.seed}, drawn from {pages:,}
   measured screens (a data set named twice counts twice) and varied by recolouring, rescaling, regrouping and splicing.
   Fields are hidden as different callers would leave them out.
