@@ -20,9 +20,14 @@ WORTH_BLENDING = 0.6  # of a screen: two screens nearer than this already overla
 
 
 def survey_page(
-    data: bytes, options: SurveyOptions, model: SaliencyModel, max_pixels: int = DEFAULT_MAX_PIXELS
+    data: bytes,
+    options: SurveyOptions,
+    model: SaliencyModel,
+    max_pixels: int = DEFAULT_MAX_PIXELS,
+    *,
+    for_gaze: bool = True,
 ) -> Survey:
-    """Predict each screen of an image file as if the visitor had scrolled to it."""
+    """Predict each screen of an image file as if the visitor had scrolled to it. Only gaze needs thumbnails."""
     picture = read_image(data, max_pixels=max_pixels, max_width=WORKING_WIDTH_PX)
     scroll = _scroll(picture, options)
     inside, tops = scroll.frame(GRID), scroll.tops
@@ -32,10 +37,10 @@ def survey_page(
         screen = letterbox(picture.image, scroll, top, model.screen_size, GRID)
         visible = model.predict(screen)[inside] + np.finfo(np.float32).tiny
         maps[index][inside] = visible / visible.sum()
-        if index < len(tops):
+        if for_gaze and index < len(tops):
             thumbnails.append(pixels(screen, THUMBNAIL))
     page_map = cross_fade(maps[:, *inside], stops, scroll)
-    return Survey(scroll, maps[: len(tops)], np.stack(thumbnails), page_map, {"saliency": model.version})
+    return Survey(scroll, maps[: len(tops)], np.array(thumbnails, np.uint8), page_map, {"saliency": model.version})
 
 
 def cross_fade(maps: Floats, tops: Floats, scroll: Scroll) -> Floats:

@@ -23,7 +23,7 @@ async def saliency(image: UploadFile, options: Options, service: ServiceDep, mod
     """The map of a whole page."""
 
     def predict(data: bytes) -> bytes:
-        survey = survey_page(data, options, model, service.settings.limits.image_pixels)
+        survey = survey_page(data, options, model, service.settings.limits.image_pixels, for_gaze=False)
         return orjson.dumps(survey.page_fields | {"map": survey.reply_map}, option=orjson.OPT_SERIALIZE_NUMPY)
 
     return Response(await service.run("saliency", predict, await image.read()), media_type="application/json")
