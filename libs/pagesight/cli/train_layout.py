@@ -12,8 +12,8 @@ from pagesight.cli.styles import Data, Out, Seed
 def train(
     data: Data,
     out: Out,
-    epochs: Annotated[int, typer.Option(min=1)] = 60,
-    batch: Annotated[int, typer.Option(min=1, help="Pages a step.")] = 16,
+    epochs: Annotated[int, typer.Option(min=1)] = 14,
+    batch: Annotated[int, typer.Option(min=1, help="Pages a step.")] = 32,
     width: Annotated[int, typer.Option(min=24, help="Of the network; rounded down to a multiple of 24.")] = 144,
     layers: Annotated[int, typer.Option(min=1)] = 5,
     seed: Seed = 0,

@@ -6,13 +6,13 @@ import pytest
 
 pytest.importorskip("torch", reason="training needs the `train` extra")
 
-from pagesight.design import read_design
+from pagesight.design import Design, read_design
 from pagesight.errors import InvalidInput
 from pagesight.layout.generate.parse import blocks_from_boxes
 from pagesight.layout.generate.prior import Prior
-from pagesight.layout.generate.structure import Structure
+from pagesight.layout.generate.structure import FIRST_NODE, Structure
 from pagesight.training.layout import train as trainer
-from pagesight.training.layout.examples import Page
+from pagesight.training.layout.examples import Page, examples
 
 PAGES = [
     read_design((Path(__file__).parents[3] / "examples" / f"{name}.json").read_bytes()) for name in ("landing", "shop")
@@ -48,3 +48,27 @@ def test_interrupted_run_resumes_to_the_same_model(tmp_path, monkeypatch):
     assert trainer.train(PAGES, tmp_path / "broken", recipe).version == whole.version
     with pytest.raises(InvalidInput, match="another run"):
         trainer.train(PAGES, tmp_path / "broken", trainer.Recipe(epochs=4, seed=1, **TINY))
+
+
+def test_span_targets_name_every_stretch_of_whole_parts():
+    boxes = [(0, 0, 300, 30), (0, 50, 140, 90), (0, 150, 99, 20), (160, 50, 140, 120)]  # 0 over [(1 over 2) beside 3]
+    elements = [
+        {
+            "id": str(n),
+            "label": "image",
+            "parent": "root",
+            "box": dict(zip(("x", "y", "width", "height"), box, strict=True)),
+        }
+        for n, box in enumerate(boxes)
+    ]
+    page = Page.of(Design.model_validate({"canvas": {"width": 300, "height": 200}, "elements": elements}))
+    pairs = examples(page, np.random.default_rng(0))[0].pairs[FIRST_NODE:, FIRST_NODE:]
+    beside, rows, columns = (np.argwhere(pairs[..., k] == 1).tolist() for k in range(3))
+    assert (beside, rows, columns) == ([[1, 3], [2, 3]], [[1, 3]], [[0, 3], [1, 2]])
+
+
+def test_mistaken_structures_teach_soundness_and_no_geometry():
+    shown = [examples(Page.of(PAGES[0]), np.random.default_rng(seed))[1] for seed in range(20)]
+    wrong = [bool((example.sound == 0).any()) for example in shown]
+    assert 0 < sum(wrong) < len(shown)
+    assert wrong == [bool(np.isnan(example.quantities).all()) for example in shown]

@@ -8,12 +8,13 @@ import numpy as np
 
 from pagesight.arrays import Floats, Ints
 from pagesight.design.colour import over
-from pagesight.layout.problem import TEXT, Problem, children_of
+from pagesight.layout.problem import NO_PARENT, TEXT, Problem, children_of
 
 FONT_BY_IMPORTANCE_PX = np.array([12.0, 14, 18, 26, 44])  # typical of each band of `FONT_STEPS_PX`
 AREA_BY_IMPORTANCE_PX2 = np.array([500.0, 4_000, 25_000, 110_000, 520_000])
 ORDINARY_IMPORTANCE = 1
 LETTER_EM = 0.5  # an average letter, for guesses only; real text is measured
+SAME_HEIGHT_PX = 3
 COMFORTABLE_LINE_EM = 34  # about 68 letters
 
 
@@ -70,6 +71,14 @@ class Facts:
         return children_of(self.parent)
 
     @cached_property
+    def alike_frames(self) -> list[list[int]]:
+        """The canvas, and the parents grouped by their look."""
+        groups: dict[int, list[int]] = {}
+        for frame in self.children:
+            groups.setdefault(NO_PARENT if frame == NO_PARENT else int(self.look[frame]), []).append(frame)
+        return list(groups.values())
+
+    @cached_property
     def guess(self) -> Floats:
         """(N, 2) known sizes, and a rule of thumb for the others, which the prior corrects."""
         level = np.nan_to_num(self.importance, nan=ORDINARY_IMPORTANCE).astype(int)
@@ -88,9 +97,8 @@ class Facts:
     def look(self) -> Ints:
         """(N,) equal for elements of one kind, such as the items of a menu or cards with the same contents."""
         scale = np.where(np.isnan(self.font), self.importance, self.font)
-        scale = np.where(
-            np.isnan(self.font) & (self.label != TEXT) & (self.size[:, 1] > 0), self.size[:, 1] // 4, scale
-        )
+        sized = np.isnan(self.font) & (self.label != TEXT) & (self.size[:, 1] > 0)
+        scale[sized] = _evened(self.size[sized, 1])
         keys = list(zip(self.label.tolist(), np.nan_to_num(scale, nan=-1).round().tolist(), strict=True))
         numbers: dict[object, int] = {}
         look = [0] * len(self)
@@ -98,3 +106,11 @@ class Facts:
             inside = tuple(look[child] for child in self.children.get(index, ()))
             look[index] = numbers.setdefault((keys[index][0], inside) if inside else keys[index], len(numbers))
         return np.array(look, dtype=np.intp)
+
+
+def _evened(heights: Floats) -> list[float]:
+    """Each height as the least of those that differ from it only by rounding."""
+    least, even = -np.inf, {}
+    for height in np.unique(heights).tolist():
+        even[height] = least = least if height - least <= SAME_HEIGHT_PX else height
+    return [even[height] for height in heights.tolist()]

@@ -28,12 +28,13 @@ WIDEST_MARGIN = 0.35
 
 # Columns of `Inputs.links`, from which the network derives its features of pairs.
 INDEX, END, UP, FRAME, PREVIOUS, KIND, LOOK, LOOK_BEFORE, LOOK_AFTER, LEVEL, TINT = range(11)
-LOG_WIDTH, LOG_HEIGHT, LOG_ASPECT, REACH_X, REACH_Y = range(11, 16)
+LOG_WIDTH, LOG_HEIGHT, LOG_ASPECT, REACH_X, REACH_Y, SHARE_X, SHARE_Y = range(11, 18)
 # Quantities predicted for each node, each at three quantiles. Insets are from the frame: left, top, right, bottom.
 SIZE, CENTRE, GAP, INSETS, QUANTITIES = slice(0, 2), slice(2, 4), 4, slice(5, 9), 9
 QUANTILES = (0.2, 0.5, 0.8)
-# Logits predicted for each pair of nodes: side by side, then sharing a start, centre or end line on each axis.
-BESIDE, LINES = 0, slice(1, 7)
+# Logits predicted for each pair of nodes: that they are side by side; that the siblings from one to the other are whole
+# parts of one row, or of one column; and that they share a start, centre or end line on each axis.
+BESIDE, SPANS, LINES = 0, slice(1, 3), slice(3, 9)
 START, MIDDLE, FINISH = range(3)
 
 
@@ -41,7 +42,7 @@ class Inputs(NamedTuple):
     nodes: Floats
     """(T, F)"""
     links: Floats
-    """(T, 16)"""
+    """(T, 18)"""
     guess: Floats
     """(T, 2) the rough sizes that predicted sizes are relative to."""
 
@@ -125,6 +126,7 @@ def inputs(structure: Structure) -> Inputs:
             np.log(guess),
             np.log(guess[:, X] / guess[:, Y]),
             reach / room,
+            guess / scale,
         ]
     )
     return Inputs(nodes.astype(np.float32), links.astype(np.float32), guess)

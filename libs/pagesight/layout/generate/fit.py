@@ -72,6 +72,8 @@ class Fit:
         least, wanted = np.array([self._widths(part) for part in row.parts]).T
         reflows = self._reflows(row)
         limit = (ease if reflows else room) - self._gaps(row, tight=True)
+        if reflows and self._only_wraps(row):  # margins give way before a row of cards with settled contents breaks
+            limit = max(limit, min(least.sum(), room - 2 * PADDING_PX - self._gaps(row, tight=True)))
         if least.sum() > limit + BLEED_PX:
             lines = self._wrap(row, least, limit)
             across = max(len(line) for line in lines)
@@ -94,6 +96,15 @@ class Fit:
 
     def _reflows(self, row: Run) -> bool:
         return any(self.shapes[i].yields and self.shapes[i].rule is not Rule.SCALE for i in members(row))
+
+    def _only_wraps(self, block: Block) -> bool:
+        """Whether nothing in it yields but parents that were given no size."""
+        return all(
+            self._only_wraps(self.blocks[index])
+            if index in self.blocks and self.shapes[index].element.natural_size is None
+            else not self.shapes[index].yields
+            for index in members(block)
+        )
 
     def _flows(self, block: Block) -> bool:
         """Whether it holds a paragraph."""

@@ -26,11 +26,13 @@ def parse(
     looks: Ints | None = None,
     sizes: Floats | None = None,
     room: Floats | None = None,
+    spans: Floats | None = None,
 ) -> list[Block]:
     """One block over `elements` for each of S sets of `gains` (S, n, n), of which the upper triangle is read.
 
     With `looks` (n,), repeated items are favoured as whole blocks in even rows, columns and grids.
     With `sizes` (S, n, 2) and `room` (2,), blocks that overflow the room are avoided.
+    With `spans` (S, n, n, 2), each join also scores what is there for its first and last element and its axis.
     """
     samples, count, _ = gains.shape
     if count == 1:
@@ -38,16 +40,18 @@ def parse(
     looks = np.arange(count) if looks is None else looks
     sizes = np.zeros((samples, count, 2)) if sizes is None else sizes
     room = np.full(2, np.inf) if room is None else room
+    spans = np.zeros((samples, count, count, 2)) if spans is None else spans
     totals = np.zeros((samples, count + 1, count + 1))
     totals[:, 1:, 1:] = np.triu(gains, 1).cumsum(1).cumsum(2)
     if count > LONGEST_CHART:
         cut = _section_end(totals, looks)
         halves = [
-            parse(elements[s], gains[:, s, s], looks[s], sizes[:, s], room) for s in (slice(cut), slice(cut, None))
+            parse(elements[s], gains[:, s, s], looks[s], sizes[:, s], room, spans[:, s, s])
+            for s in (slice(cut), slice(cut, None))
         ]
         return [run(Y, pair) for pair in zip(*halves, strict=True)]
     period = periods(looks)
-    choices = _fill_chart(totals, period, sizes, room).tolist()
+    choices = _fill_chart(totals, period, sizes, room, spans).tolist()
     paths = [tuple(_path(choice, 0, count)) for choice in choices]  # many samples agree, and are read only once
     read = {
         path: _read_chart(choice, period, 0, count) for path, choice in dict(zip(paths, choices, strict=True)).items()
@@ -76,7 +80,7 @@ def _section_end(totals: Floats, looks: Ints) -> int:
     return int(cuts[(totals[:, cuts, count] - totals[:, cuts, cuts]).mean(0).argmin()])
 
 
-def _fill_chart(totals: Floats, period: Ints, sizes: Floats, room: Floats) -> Ints:
+def _fill_chart(totals: Floats, period: Ints, sizes: Floats, room: Floats, spans: Floats) -> Ints:
     """(S, n + 1, n + 1) the best choice for each span: twice the length of its first part, less two, plus the axis."""
     samples, count, _ = sizes.shape
     chart = np.zeros((3, *totals.shape))  # score, width, height
@@ -90,6 +94,7 @@ def _fill_chart(totals: Floats, period: Ints, sizes: Floats, room: Floats) -> In
         options = np.repeat((first + second)[..., None], 2, axis=-1)
         across = totals[:, cut, stop] - totals[:, start, stop] - totals[:, cut, cut] + totals[:, start, cut]
         options[0, ..., X] += across
+        options[0] += spans[:, start, stop - 1]
         if (item := period[start, stop]).any():
             even = _even_joins(item, length, choices[:, start, cut] % 2, choices[:, cut, stop] % 2)
             options[0] += REPEAT_GAIN * item[..., None] ** ITEM_POWER * even

@@ -8,6 +8,7 @@ import numpy as np
 
 from pagesight.arrays import Bools, Floats, Ints
 from pagesight.layout.generate import features as f
+from pagesight.layout.generate.grid import Grid
 from pagesight.layout.generate.habits import Habits
 from pagesight.layout.generate.prior import Prediction
 from pagesight.layout.generate.program import Program, extent, inset, line, minus
@@ -29,9 +30,8 @@ STYLE_MARGIN = 0.25  # a style's wide margin gives way before the gaps between t
 SIZE_TRUST = 2.0
 SMALLEST_MARGIN_PX = 16
 SAME_RATIO = 0.012
-WIDGET = 0.05  # of the page's width; an arrow or badge this small does not push the main block off centre
-BAND_ODDS = 0.0
-NEARLY_BAND = 0.93  # of the page's width; a sliver at each side would look like a mistake
+BAND_ODDS = -1.0  # a fill that stops short of the edges by mistake looks worse than one that spans them by mistake
+NEARLY_BAND = 0.9  # of the page's width; a sliver at each side would look like a mistake
 ROUNDING_NUDGE = 0.01  # so that edges that are equal, but for noise, round the same way
 
 
@@ -56,13 +56,20 @@ class Plan:
 
     def place(self, habits: Habits, reach: float | None = None) -> Placed:
         """`reach` is how many pixels an edge may stray from the element's given box."""
+        widths = self.prediction.quantiles[self.structure.node_of, f.SIZE.start, 1]
+        placed = self._place(habits, reach, bands := self._bands(widths))
+        stretched = self._bands(np.maximum(widths, placed.boxes[:, 2]))  # shared lines may have left slivers
+        return placed if np.array_equal(stretched, bands) else self._place(habits, reach, stretched)
+
+    def _place(self, habits: Habits, reach: float | None, bands: Bools) -> Placed:
         structure, program = self.structure, Program(len(self.structure))
         quantiles = habits.applied_to(self.prediction.quantiles, structure)
-        bands = self._bands()
         ties, alignment = choose_ties(structure, self.prediction.lines, bands, habits.centring)
         self._wish_for_page(program, quantiles, bands, habits)
         self._wish_for_sizes(program, quantiles)
-        self._wish_for_runs(program, quantiles, bands)
+        extents = self._extents(quantiles)
+        self._wish_for_runs(program, extents)
+        Grid(program, structure, extents, bands, self.prediction.lines).wish()
         self._wish_for_controls(program, reach)
         Spacing(program, structure, quantiles, alignment, bands).wish()
         self._wish_for_foot(program)
@@ -74,20 +81,20 @@ class Plan:
         boxes = np.hstack([own[:, :2], np.maximum(own[:, 2:] - own[:, :2], 1)])
         return Placed(boxes, float(edges[CANVAS_NODE, 3]), strain, alignment[structure.node_of])
 
-    def _bands(self) -> Bools:
-        """(T,) the canvas, and the elements that span it from side to side."""
+    def _bands(self, widths: Floats) -> Bools:
+        """(T,) the canvas, and the elements that span it from side to side. `widths` (N,) are about theirs."""
         structure, width = self.structure, self.structure.facts.width
         spanning = self.prediction.lines[CANVAS_NODE, :, X][:, (f.START, f.FINISH)].min(1) > BAND_ODDS
         bands = np.zeros(len(structure), dtype=bool)
         bands[CANVAS_NODE] = True
-        for node, shape in zip(structure.node_of.tolist(), self.shapes, strict=True):
+        for node, shape, own in zip(structure.node_of.tolist(), self.shapes, widths.tolist(), strict=True):
             holder = structure.up[node]
             alone = holder == structure.frame[node] or (
                 structure.kind[holder] != ROW and structure.up[holder] == structure.frame[node]
             )
             free = shape.rule in (Rule.WRAP, Rule.SCALE) and shape.element.label != "text"
             free &= shape.element.natural_size is None
-            likely = spanning[node] or self.prediction.quantiles[node, f.SIZE.start, 1] > NEARLY_BAND * width
+            likely = spanning[node] or own > NEARLY_BAND * width
             wide = likely if free else shape.width >= width - 2 * f.BLEED_PX
             bands[node] = alone and bands[structure.frame[node]] and (wide or shape.spans)
         return bands
@@ -117,7 +124,7 @@ class Plan:
         problem, boxes = self.problem, self.problem.boxes
         clear = (problem.canvas.height or np.nan) - (boxes[:, 1] + boxes[:, 3]).max()
         if clear > 0:
-            program.at_least(inset(FIRST_NODE, CANVAS_NODE, Y + 2), min(clear, PAGE_END_PX), EVEN)
+            program.at_least(inset(FIRST_NODE, CANVAS_NODE, Y + 2), min(clear, PAGE_END_PX), 4 * EVEN)
 
     def _wish_for_sizes(self, program: Program, quantiles: Floats) -> None:
         structure, facts = self.structure, self.structure.facts
@@ -159,12 +166,16 @@ class Plan:
                 for axis in (X, Y):
                     program.wish(extent(node, axis), natural[axis], max(over, SHRINKING), over)
 
-    def _wish_for_runs(self, program: Program, quantiles: Floats, bands: Bools) -> None:
+    def _extents(self, quantiles: Floats) -> Floats:
+        """(T, 2) about how large each node will be."""
         structure = self.structure
         sizes = np.array([(shape.width, shape.height) for shape in self.shapes])
         free = np.array([shape.rule in (Rule.WRAP, Rule.SCALE) for shape in self.shapes])
         sizes[free] = quantiles[structure.node_of[free], f.SIZE, 1]
-        extents = structure.extents(sizes, f.USUAL_GAP_PX)[0]
+        return structure.extents(sizes, f.USUAL_GAP_PX)[0]
+
+    def _wish_for_runs(self, program: Program, extents: Floats) -> None:
+        structure = self.structure
         for node, axis, parts in structure.runs:
             across, largest = 1 - axis, parts[int(extents[parts, 1 - axis].argmax())]
             program.wish(inset(parts[0], node, axis), 0, FIXED, FIXED)
@@ -172,10 +183,6 @@ class Plan:
             for part in parts:
                 for side in (across, across + 2):
                     program.wish(inset(part, node, side), 0, APART, TIGHT * (part == largest))
-            shares = extents[parts, X] / structure.facts.width
-            main = parts[int(shares.argmax())]
-            if axis == X and bands[structure.frame[node]] and shares.max() > 0.5 > WIDGET > np.sort(shares)[-2]:
-                program.equal(line(main, X, f.MIDDLE), line(CANVAS_NODE, X, f.MIDDLE), 2 * EVEN)
             cards = [
                 p for p in parts if structure.element[p] != NONE and self.shapes[structure.element[p]].rule is Rule.WRAP
             ]

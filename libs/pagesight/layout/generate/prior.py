@@ -1,7 +1,7 @@
 """The learned prior: what real pages suggest about a design's structure and, given a structure, its geometry."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,16 +15,20 @@ GRAPH = "prior.onnx"
 SECTION_NODES = 52  # about the most elements on a training screen
 SECTION_NODES_WITH_RUNS = 80
 UNSEEN_LOGIT = -2.0  # nodes that never share a section are probably stacked, and not in line
+NOTHING = np.empty(0)
 
 
-@dataclass(frozen=True)
-class Prediction:
+class Prediction(NamedTuple):
     quantiles: Floats
     """(T, 9, 3) in pixels; see `features`."""
-    beside: Floats
-    """(T, T) log-odds that an earlier and a later sibling are side by side."""
     lines: Floats
     """(T, T, 2, 3) log-odds that an earlier and a later node share their start, middle or finish on each axis."""
+    beside: Floats = NOTHING
+    """(T, T) log-odds that an earlier and a later sibling are side by side."""
+    spans: Floats = NOTHING
+    """(T, T, 2) log-odds that the siblings from one to the other are whole parts of one row, or of one column."""
+    sound: Floats = NOTHING
+    """(T,) log-odds that a real page would have each node where the structure has it."""
 
 
 class Prior:
@@ -37,11 +41,12 @@ class Prior:
         count = len(structure)
         coded, coded_weight = np.zeros((count, features.QUANTITIES, len(features.QUANTILES))), np.zeros(count)
         logits = np.zeros((count, count, features.LINES.stop), np.float32)
-        logit_weight = np.zeros((count, count), np.float32)
+        logit_weight, sound = np.zeros((count, count), np.float32), np.zeros(count)
         for section, weight in _sections(structure):
-            quantiles, pairs = self._session.run(nodes=nodes[None, section], links=links[None, section])
+            quantiles, pairs, verdicts = self._session.run(nodes=nodes[None, section], links=links[None, section])
             both = np.outer(weight, weight)
             coded[section] += quantiles[0] * weight[:, None, None]
+            sound[section] += verdicts[0] * weight
             coded_weight[section] += weight
             logits[np.ix_(section, section)] += pairs[0] * both[..., None]
             logit_weight[np.ix_(section, section)] += both
@@ -50,8 +55,10 @@ class Prior:
         logits /= logit_weight[..., None]
         return Prediction(
             features.decode(coded / coded_weight[:, None, None], guess, features.screen_of(structure)),
-            logits[..., features.BESIDE],
             logits[..., features.LINES].reshape(count, count, 2, 3),
+            logits[..., features.BESIDE],
+            logits[..., features.SPANS],
+            sound / coded_weight,
         )
 
 

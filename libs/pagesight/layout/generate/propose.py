@@ -1,6 +1,5 @@
 """Proposing structures for one reading of a design: the prior's favourite, and others that it finds plausible."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,24 +11,25 @@ from pagesight.layout.generate import features as f
 from pagesight.layout.generate.facts import Facts
 from pagesight.layout.generate.fit import Fit
 from pagesight.layout.generate.habits import Habits
-from pagesight.layout.generate.parse import LONGEST_CHART, REPEAT_GAIN, SMALLEST_GAP_PX, gains_from_boxes, parse
+from pagesight.layout.generate.odds import Odds, nearness, odds_by_frame
+from pagesight.layout.generate.parse import REPEAT_GAIN, SMALLEST_GAP_PX, parse
 from pagesight.layout.generate.place import SMALLEST_MARGIN_PX, Plan
 from pagesight.layout.generate.prior import Prediction, Prior
 from pagesight.layout.generate.remembered import in_line_as_drafted, remembered
-from pagesight.layout.generate.repeats import agreed, made_alike, regularity
+from pagesight.layout.generate.repeats import made_alike, regularity
 from pagesight.layout.generate.shapes import Rule, Shape, font_of, shapes_of, source_width
 from pagesight.layout.generate.structure import MARGINS_NODE, Block, Blocks, Run, Structure, X
-from pagesight.layout.problem import IMAGE, NO_GROUP, NO_PARENT, Problem, importance_from
-from pagesight.layout.validity import overlapping
+from pagesight.layout.problem import IMAGE, NO_PARENT, TEXT, Problem, importance_from
 from pagesight.text import Fonts
 
-CERTAIN = 12.0  # the gain of a pair whose boxes settle it
-AIR_PX = 16.0  # round each element, if the page is to breathe
+# Round each element, if the page is to breathe: a share of its width and of its height, within these limits.
+AIR, LEAST_AIR_PX, MOST_AIR_PX = (0.1, 0.5), 10.0, 40.0
+TEXT_AIR = 2.0  # words need that much more at their sides, and pictures none
 AIR_SHARES = (0, 1, 0.5, 2)  # parses take turns to insist on that much of it
-CROWDING_COST = 80.0  # for needing twice the room
+CROWDING_COST = 120.0  # for needing twice the room
 RUN_COST = 0.7  # of two likely structures, the plainer looks more deliberate
-DRAFT = 3.0  # boxes that do not overlap were placed with care, and say what belongs together
-DOUBT = 1.6  # the strongest noise on the prior's log-odds
+PAIR_DOUBT, SPAN_DOUBT = 1.6, 2.5  # the strongest noise on the prior's log-odds
+PAIR_CALM = 0.4  # the share of the noise on pairs that goes when spans are trusted
 LOGO_RATIO = 2.5  # an image of no stated size or importance is a photograph, unless it is as wide as this
 PHOTO_IMPORTANCE = 3
 NARROW_PAGE_PX = 600
@@ -73,67 +73,35 @@ class Proposer:
         return shapes_of(self.problem, self.facts, prediction.quantiles[structure.node_of, f.SIZE, 1], self.fonts)
 
     @cached_property
-    def _gains(self) -> dict[int, Floats]:
-        """(n, n) for each frame's children; frames that look alike get their average."""
-        structure, prediction = self._first
-        problem, by_look = self.problem, dict[int, list[Floats]]()
-        for frame, held in self.facts.children.items():
-            nodes = structure.node_of[held]
-            by_look.setdefault(self._look(frame), []).append(prediction.beside[np.ix_(nodes, nodes)])
-        gains, follows = {}, self.follows_boxes or self._source is not None
-        for frame, held in self.facts.children.items():
-            group, locked, placed = (
-                problem.group[held],
-                problem.position_locked[held],
-                ~np.isnan(problem.boxes[held, 0]),
-            )
-            settled = np.outer(locked, locked) | ((group[:, None] == group) & (group != NO_GROUP))
-            settled |= follows & np.outer(placed, placed)
-            predicted = np.mean(by_look[self._look(frame)], axis=0).clip(-CERTAIN / 2, CERTAIN / 2)
-            if len(held) > LONGEST_CHART:
-                predicted = agreed(predicted, self.facts.look[held])
-            if placed.all() and frame not in self._heaped:
-                predicted = predicted / 2 + DRAFT * gains_from_boxes(problem.boxes[held])
-            gains[frame] = (
-                np.where(settled, CERTAIN * gains_from_boxes(problem.boxes[held]), predicted)
-                if settled.any()
-                else predicted
-            )
-        return gains
-
-    @cached_property
-    def _heaped(self) -> set[int]:
-        """The frames in which many of the given boxes overlap."""
-        problem = self.problem
-        clashes = Counter(problem.parent[overlapping(problem, problem.boxes, 2 * SMALLEST_GAP_PX)[:, 0]].tolist())
-        return {frame for frame, count in clashes.items() if count > len(problem.children[frame]) / 5}
-
-    def _look(self, frame: int) -> int:
-        return NO_PARENT if frame == NO_PARENT else int(self.facts.look[frame])
+    def _odds(self) -> dict[int, Odds]:
+        return odds_by_frame(self.problem, *self._first, self.follows_boxes or self._source is not None)
 
     def propose(self, count: int, rng: np.random.Generator, leaning: float = 0) -> list[Proposal]:
         """Up to `count` different structures, the likeliest first. `leaning` favours rows, in log-odds."""
-        doubt = np.sqrt(np.linspace(0, 1, count))[:, None, None] * DOUBT
         sizes = np.tile(
             [(shape.narrowest, shape.height * shape.narrowest / shape.width) for shape in self.shapes], (count, 1, 1)
         )
         reflows = np.array([shape.paragraph is not None and shape.rule is not Rule.SCALE for shape in self.shapes])
         sizes[:, reflows, 1] = [shape.height for shape, flows in zip(self.shapes, reflows, strict=True) if flows]
-        airy = sizes + AIR_PX
+        air = (sizes * AIR).clip(LEAST_AIR_PX, MOST_AIR_PX)
+        air[..., X] *= np.where(self.facts.label == TEXT, TEXT_AIR, self.facts.label != IMAGE)
+        airy = sizes + air
         share = np.resize(AIR_SHARES, count)[:, None, None]
         chosen: list[dict[int, Block]] = [{} for _ in range(count)]
-        regrets, noises = np.zeros(count), dict[int, Floats]()
+        regrets, noises = np.zeros(count), dict[int, tuple[Floats, Floats]]()
         for frame, held in reversed(self.facts.children.items()):
-            steps = np.abs(np.subtract.outer(range(len(held)), range(len(held)))).clip(1)
-            gains = np.triu(self._gains[frame] / np.sqrt(steps), 1)
-            noise = noises.setdefault(self._look(frame), self._noise(held, count, rng))
-            room = self._room(frame)
+            odds, room = self._odds[frame], self._room(frame)
+            if frame not in noises:
+                alike = next(frames for frames in self.facts.alike_frames if frame in frames)
+                noises |= dict.fromkeys(alike, self._noise(held, count, rng))
+            on_pairs, on_spans = noises[frame]
             blocks = parse(
                 held,
-                gains + (leaning + doubt * noise) / np.sqrt(steps),
+                odds.pairs + (leaning + (1 - PAIR_CALM * odds.trust) * on_pairs) * nearness(len(held)),
                 self.facts.look[held],
                 (sizes + share * (airy - sizes))[:, held],
                 room,
+                odds.spans - odds.flaws + odds.trust * on_spans,
             )
             agreeing: dict[Block, list[int]] = {}
             for sample, block in enumerate(blocks):
@@ -145,24 +113,29 @@ class Proposer:
                 tight, needed = _size(block, np.stack([sizes[samples], airy[samples]]))
                 regrets[samples] += (
                     RUN_COST * _runs(block)
-                    - _gain(block, gains, 0)[0]
+                    - odds.score(block)[0]
                     - REPEAT_GAIN * regularity(block, self.facts.look)
-                    + CROWDING_COST * ((needed - AIR_PX) / room - 1).clip(0).sum(1)
+                    + CROWDING_COST * ((needed - LEAST_AIR_PX) / room - 1).clip(0).sum(1)
                 )
                 if frame != NO_PARENT and self.shapes[frame].rule is Rule.WRAP:
-                    sizes[samples, frame], airy[samples, frame] = tight + 2 * SMALLEST_GAP_PX, needed + AIR_PX
+                    sizes[samples, frame], airy[samples, frame] = tight + 2 * SMALLEST_GAP_PX, needed + MOST_AIR_PX
         unique = {
             tuple(blocks.values()): Proposal(blocks, regret)
             for blocks, regret in zip(chosen, regrets.tolist(), strict=True)
         }
         return sorted(unique.values(), key=lambda proposal: proposal.regret)
 
-    def _noise(self, held: list[int], count: int, rng: np.random.Generator) -> Floats:
-        """(count, n, n), shared by pairs of the same looks so that like things change together."""
+    def _noise(self, held: list[int], count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        """On pairs (count, n, n) and on spans (count, n, n, 2); none at first, then ever more.
+
+        Pairs of the same looks share theirs, so that like things change together.
+        """
         looks = np.unique(self.facts.look[held], return_inverse=True)[1]
         by_looks = rng.normal(size=(count, looks.max() + 1, looks.max() + 1))[:, looks[:, None], looks]
-        return np.asarray(
-            by_looks + rng.normal(0, 0.5, (count, len(held), len(held))) + rng.normal(0, 0.5, (count, 1, 1))
+        on_pairs = by_looks + rng.normal(0, 0.5, by_looks.shape) + rng.normal(0, 0.5, (count, 1, 1))
+        strength = np.sqrt(np.linspace(0, 1, count))[:, None, None]
+        return PAIR_DOUBT * strength * on_pairs, SPAN_DOUBT * strength[..., None] * rng.normal(
+            size=(*by_looks.shape, 2)
         )
 
     def _room(self, frame: int) -> Floats:
@@ -215,18 +188,6 @@ class Proposer:
         return Plan(
             self.problem, fitted, fit.shapes, remembered(fitted, fit.shapes, self.problem.boxes, source, margin)
         )
-
-
-def _gain(block: Block, gains: Floats, start: int) -> tuple[float, int]:
-    """The summed `gains` of a block's side-by-side pairs, and where the block ends, given where it starts."""
-    if not isinstance(block, Run):
-        return 0, start + 1
-    total, cut = 0.0, start
-    for part in block.parts:
-        inner, stop = _gain(part, gains, cut)
-        total += inner + (float(gains[start:cut, cut:stop].sum()) if block.axis == X else 0)
-        cut = stop
-    return total, cut
 
 
 def _runs(block: Block) -> int:

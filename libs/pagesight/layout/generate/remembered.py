@@ -1,7 +1,5 @@
 """A page that is retargeted or only nudged says more about its own spacing and alignment than the prior can."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pagesight.arrays import Floats
@@ -22,7 +20,7 @@ def in_line_as_drafted(prediction: Prediction, structure: Structure, boxes: Floa
     """For staying near a draft: a line that it nearly keeps is likelier, and one that it is far from is not."""
     lines = f.lines_of(structure.bounds(boxes, f.page_margin(structure, boxes)))
     apart = np.nan_to_num(np.abs(lines[:, None] - lines), nan=ROUGH_PX)
-    return replace(prediction, lines=prediction.lines + SURE * (1 - apart / ROUGH_PX).clip(-2))
+    return prediction._replace(lines=prediction.lines + SURE * (1 - apart / ROUGH_PX).clip(-2))
 
 
 def remembered(structure: Structure, shapes: list[Shape], boxes: Floats, source: float, margin: float) -> Prediction:
@@ -63,4 +61,4 @@ def remembered(structure: Structure, shapes: list[Shape], boxes: Floats, source:
         odds[:node, inner[structure.frame[inner] < node], X] = -SURE
         odds[structure.previous[node], node, X] = (SURE / 2, SURE / 4, -SURE)
     odds[structure.previous[structure.previous != NONE], structure.previous != NONE, X, f.START] += 0.5
-    return Prediction(quantiles, np.empty(0), odds)
+    return Prediction(quantiles, odds)

@@ -1,6 +1,6 @@
 """Repeated items among siblings: cards, menu items, icon and label pairs."""
 
-from itertools import count, pairwise
+from itertools import count
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -65,12 +65,17 @@ def looks_of(block: Block, looks: Ints) -> tuple[int, ...]:
 
 
 def regularity(block: Block, looks: Ints) -> float:
-    """The summed weights of the items that follow a like item in the same run."""
+    """The summed weights of the items that follow a like item in the same run. An item may be several of its parts."""
     if not isinstance(block, Run):
         return 0
-    keys = [looks_of(part, looks) for part in block.parts]
-    repeated = sum(item_length(after) ** ITEM_POWER for before, after in pairwise(keys) if before == after)
-    return float(repeated + sum(regularity(part, looks) for part in block.parts))
+    keys, best = [looks_of(part, looks) for part in block.parts], [0.0]
+    for stop in range(1, len(keys) + 1):
+        best.append(best[-1])
+        for parts in range(1, min(stop // 2, LONGEST_ITEM) + 1):
+            start = stop - parts
+            if keys[start:stop] == keys[start - parts : start]:
+                best[stop] = max(best[stop], best[start] + item_length(sum(keys[start:stop], ())) ** ITEM_POWER)
+    return best[-1] + sum(regularity(part, looks) for part in block.parts)
 
 
 def item_length(looks: tuple[object, ...]) -> int:

@@ -5,18 +5,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.special import log_expit
 
 from pagesight.arrays import Floats
 from pagesight.design import Design
 from pagesight.design.colour import contrast, over
 from pagesight.errors import CannotFit
+from pagesight.layout.generate.features import MIDDLE, START
 from pagesight.layout.generate.finish import Candidate
-from pagesight.layout.generate.flaws import flaws
+from pagesight.layout.generate.flaws import holes
 from pagesight.layout.generate.habits import Habits
 from pagesight.layout.generate.mirror import mirrored
 from pagesight.layout.generate.prior import Prior
 from pagesight.layout.generate.propose import Proposal, Proposer
 from pagesight.layout.generate.shapes import source_width
+from pagesight.layout.generate.structure import FIRST_NODE
 from pagesight.layout.problem import NO_PARENT, TEXT, Problem
 from pagesight.layout.styles import Style
 from pagesight.layout.validity import escaping, iou, overlapping
@@ -25,19 +28,26 @@ from pagesight.text import Fonts
 PARSES_PER_PLAN = 5
 SPARE_PLANS = 4  # beyond the suggestions asked for
 PLANNED_ELEMENTS = 140  # in spare plans together, so a long page gets few or none
+HOPELESS = 4.0  # a spare plan that starts this far behind, in log-odds, is not placed
 LAST_RESORTS = (1.5, 4.0, -2.0)  # leanings towards rows, when nothing fits
 DISTINCT_IOU, ALIKE_IOU = 0.55, 0.75
+CRAMMED = 50.0  # a structure with this much more strain than the best is not worth showing
 MOST_REFUSALS = 4  # repair is slow when it fails
 UNREADABLE = 1.6  # a contrast ratio
 UNREADABLE_DOUBT = 3.0
 # A candidate's cost, in log-odds.
 READING_WEIGHT = 1.0
+SOUND_WEIGHT = 4.0  # on a logarithm: where the prior likes no structure, its preferences mean little
 STRAIN_WEIGHT = 0.05
 SHRINK_WEIGHT = 60.0
 ENERGY_WEIGHT = 50.0
 INVALID_COST = 100.0
 # Further takes on one structure: (what speaks against it, added centring, a factor on spacing).
 VARIATIONS = ((1.5, 5.0, 1.0), (1.5, -5.0, 1.0), (4.0, 0.0, 1.8), (4.0, 0.0, 0.5), (6.0, 5.0, 1.8), (6.0, -5.0, 0.5))
+# Each is placed anew and many come out near copies. So after a few they wait for the other structures, and together
+# they have at most this many elements.
+EARLY_VARIATIONS, VARIED_ELEMENTS = 3, 400
+ALREADY_SO = 0.85  # a page with this share of its elements centred, or flush left, is not made more so
 MIRROR_DOUBT = 1.0
 
 
@@ -62,12 +72,12 @@ class Search:
             for problem, chance in readings
         }
         afresh = self.reach is None and source_width(readings[0][0]) is None  # otherwise the boxes give the structure
-        plans = count + afresh * min(SPARE_PLANS, PLANNED_ELEMENTS // len(readings[0][0]))
-        ranked = self._ranked(list(self._candidates(proposers, plans, rng, 0)))
+        spares = afresh * min(SPARE_PLANS, PLANNED_ELEMENTS // len(readings[0][0]))
+        ranked = self._ranked(list(self._candidates(proposers, count, spares, rng, 0)))
         for leaning in LAST_RESORTS:
             if _fits(ranked[0]):
                 break
-            ranked = self._ranked([*ranked, *self._candidates(proposers, 1 + plans // 3, rng, leaning)])
+            ranked = self._ranked([*ranked, *self._candidates(proposers, 1 + (count + spares) // 3, 0, rng, leaning)])
         if count > 1 and afresh and (plan := mirrored(ranked[0].plan, self.prior)):
             mirror = Candidate(plan, plan.place(self.habits), ranked[0].doubt)
             self._costs[mirror] = self._cost(ranked[0]) + MIRROR_DOUBT
@@ -75,19 +85,19 @@ class Search:
         return self._different(ranked, count)
 
     def _candidates(
-        self, proposers: dict[Proposer, float], plans: int, rng: np.random.Generator, leaning: float
+        self, proposers: dict[Proposer, float], plans: int, spares: int, rng: np.random.Generator, leaning: float
     ) -> Iterator[Candidate]:
-        """The likeliest structures, among them the best of every reading."""
+        """The likeliest structures, among them the best of every reading, and `spares` more if they have a chance."""
         firsts: list[tuple[float, Proposer, Proposal]] = []
         others: list[tuple[float, Proposer, Proposal]] = []
         for proposer, doubt in proposers.items():
             self.check()
-            first, *rest = proposer.propose(PARSES_PER_PLAN * plans, rng, leaning)
+            first, *rest = proposer.propose(PARSES_PER_PLAN * (plans + spares), rng, leaning)
             firsts.append((doubt, proposer, first))
             others += [(doubt + proposal.regret - first.regret, proposer, proposal) for proposal in rest]
-        for doubt, proposer, proposal in [*firsts, *sorted(others, key=lambda other: other[0])][
-            : max(plans, len(firsts))
-        ]:
+        offered, needed = [*firsts, *sorted(others, key=lambda other: other[0])], max(plans, len(firsts))
+        hopeful = [spare for spare in offered[needed : plans + spares] if spare[0] < HOPELESS]
+        for doubt, proposer, proposal in offered[:needed] + hopeful:
             self.check()
             plan = proposer.plan(proposal)
             yield Candidate(plan, plan.place(self.habits, self.reach), doubt)
@@ -105,7 +115,8 @@ class Search:
             energy = self.style.energy(problem)
             self._costs[candidate] = float(
                 candidate.doubt
-                + flaws(candidate.plan.structure, placed.boxes)
+                + holes(candidate.plan.structure, placed.boxes)
+                + SOUND_WEIGHT * np.log1p(-log_expit(candidate.plan.prediction.sound[FIRST_NODE:]).sum())
                 + STRAIN_WEIGHT * placed.strain
                 + SHRINK_WEIGHT * (1 - candidate.scales().min())
                 + ENERGY_WEIGHT * energy.total(energy.terms(placed.boxes[None], placed.height))[0]
@@ -116,10 +127,15 @@ class Search:
     def _offers(self, ranked: list[Candidate], count: int) -> Iterator[Candidate]:
         """By cost: the structures that fit as well as the best does, and other takes on the first few of them."""
         sound = [candidate for candidate in ranked if _fits(candidate)] or ranked
-        takes = [(self._cost(candidate), rank, 0.0, 1.0) for rank, candidate in enumerate(sound)]
-        for cost, rank, *_ in takes[: 2 + count // len(VARIATIONS)]:
-            takes += [(cost + doubt, rank, centring, spacing) for doubt, centring, spacing in VARIATIONS]
-        for _, rank, centring, spacing in sorted(takes):
+        sound = [candidate for candidate in sound if candidate.placed.strain < sound[0].placed.strain + CRAMMED]
+        plain = [(self._cost(candidate), rank, 0.0, 1.0) for rank, candidate in enumerate(sound)]
+        varied = sorted(
+            (cost + doubt, rank, centring, spacing)
+            for cost, rank, *_ in plain[: 2 + count // len(VARIATIONS)]
+            for doubt, centring, spacing in VARIATIONS
+            if not centring or np.mean(sound[rank].placed.alignment == (MIDDLE if centring > 0 else START)) < ALREADY_SO
+        )[: max(count + 1, VARIED_ELEMENTS // len(sound[0].plan.problem))]
+        for _, rank, centring, spacing in sorted(plain + varied[:EARLY_VARIATIONS]) + varied[EARLY_VARIATIONS:]:
             self.check()
             candidate = base = sound[rank]
             if centring or spacing != 1:

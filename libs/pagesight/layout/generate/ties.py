@@ -22,10 +22,12 @@ from pagesight.layout.generate.structure import (
     X,
     Y,
 )
+from pagesight.layout.problem import INPUT
 
 CHANGE_COST = 2.0  # in log-odds, for changing alignment part of the way down a column
 FAR_DOUBT = 0.7  # in log-odds, against the best of many distant candidates
 HANGING_DOUBT = 2.0  # against rows that line up at the bottom, which the prior learns from screens cut at the fold
+FIELD_LABEL = 6.0  # for what comes before an input being flush left
 LIKELY = 0.5
 LIST_PRICE, FIRM_PRICE, LIKELY_PRICE = 3.0, 1.0, 0.6
 NEVER = -30.0
@@ -73,6 +75,7 @@ def choose_ties(structure: Structure, lines: Floats, bands: Bools, centring: flo
     evidence = strength[:, X].copy()
     later = structure.previous != NONE
     evidence[structure.previous[later]] = np.maximum(evidence[structure.previous[later]], with_previous[later, X])
+    evidence[structure.previous[later & (structure.kind == INPUT)], START] += FIELD_LABEL
     evidence, with_previous = pooled(log_expit(evidence), role), pooled(with_previous, role)
     evidence[:, MIDDLE if centring > 0 else START] += abs(centring)
 
@@ -84,7 +87,9 @@ def choose_ties(structure: Structure, lines: Floats, bands: Bools, centring: flo
             ties += [Tie(b, a, Y, which, FIRM_PRICE) for a, b, which in zip(parts, parts[1:], chosen, strict=False)]
             continue
         stacked = [part for part in parts if not bands[part]]
-        alignment[stacked] = _settle(evidence[stacked])
+        if stacked:  # like parts of a column decide as one
+            alike = np.unique(structure.look[stacked], return_inverse=True)[1]
+            alignment[stacked] = _settle(pooled(evidence[stacked], alike))
         for rank, part in enumerate(stacked):
             which = int(alignment[part])
             if not (strength[part, X, (START, FINISH)] > 0).all():  # unless it fills its column, one line is enough

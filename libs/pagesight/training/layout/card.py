@@ -4,8 +4,9 @@
 def card(pages: int, parameters: int, epochs: int, seed: int) -> str:
     return f"""# Layout prior
 
-Guides the default method of `/v1/layouts`. Given a design's elements, it predicts which siblings sit side by side and
-the sizes that were left out. Given rows and columns as well, it predicts their gaps, padding, places and shared lines.
+Guides the default method of `/v1/layouts`. Given a design's elements, it predicts which siblings form rows and columns,
+and the sizes that were left out. Given rows and columns as well, it says how sound they look, and predicts their gaps,
+padding, places and shared lines.
 
 - Architecture: a transformer with a state for each pair of nodes, {parameters / 1e6:.1f} million parameters.
 - Training: `pagesight train layout` on {pages:,} screens, {epochs} epochs, seed {seed}.

@@ -12,10 +12,12 @@ from pagesight.layout.generate.facts import Facts
 from pagesight.layout.generate.parse import blocks_from_boxes
 from pagesight.layout.generate.structure import CANVAS_NODE, Structure, X, Y
 from pagesight.layout.problem import BUTTON, CONTAINER, NO_PARENT, TEXT, Problem
+from pagesight.training.layout.mistakes import mistaken, soundness
 
 BY_ELEMENT = ("label", "size", "place", "aspect", "importance", "font", "lines", "letters", "colour")
 MOST_ELEMENTS = 56
 ASPECT_NOISE = 0.005
+MISTAKEN = 0.35  # the share of structures that are made wrong on purpose
 
 
 class Example(NamedTuple):
@@ -25,8 +27,10 @@ class Example(NamedTuple):
     """(T, 9) encoded; NaN where there is nothing to learn."""
     lines: Floats
     """(T, 6) each node's lines in pixels; NaN before the structure is known."""
-    beside: Floats
-    """(T, T) 1 for siblings side by side, 0 for stacked ones; NaN for other pairs and once the structure is known."""
+    sound: Floats
+    """(T, 1) 1 for nodes that the real page has; NaN before the structure is known."""
+    pairs: Floats
+    """(T, T, 3) `BESIDE` and `SPANS` for siblings, as 1 or 0; NaN for other pairs and once the structure is known."""
 
 
 @dataclass(frozen=True)
@@ -119,27 +123,38 @@ def as_sent(page: Page, rng: np.random.Generator) -> Facts:
 def examples(page: Page, rng: np.random.Generator) -> tuple[Example, Example]:
     """The page before its structure is chosen, and after."""
     blocks = blocks_from_boxes(page.facts, page.boxes)
-    before, after = Structure.build(as_sent(page, rng)), Structure.build(as_sent(page, rng), blocks)
-    beside = np.full((len(before), len(before)), np.nan)
-    elements = np.ix_(before.node_of, before.node_of)
-    beside[elements] = _beside(after)[np.ix_(after.node_of, after.node_of)]
-    first = _example(before, page.boxes, beside)
-    second = _example(after, page.boxes, np.full((len(after), len(after)), np.nan))
+    before, true = Structure.build(as_sent(page, rng)), Structure.build(page.facts, blocks)
+    pairs = _pairs(true)
+    first = _example(before, page.boxes)
+    first.pairs[np.ix_(before.node_of, before.node_of)] = pairs
+    shown = mistaken(true, blocks, page.boxes, pairs[..., features.BESIDE], rng) if rng.random() < MISTAKEN else blocks
+    after = Structure.build(as_sent(page, rng), shown)
+    second = _example(after, page.boxes)._replace(sound=soundness(after, true)[:, None])
+    if shown != blocks:
+        second.quantities[:] = second.lines[:] = np.nan
     return first._replace(lines=first.lines * np.nan), second
 
 
-def _beside(structure: Structure) -> Floats:
-    found = np.full((len(structure), len(structure)), np.nan)
-    for node, axis, _ in structure.runs:
-        found[node : structure.end[node], node : structure.end[node]] = axis == X
-    return np.where(np.triu(structure.frame[:, None] == structure.frame, 1), found, np.nan)
+def _pairs(structure: Structure) -> Floats:
+    """(N, N, 3) what `Example.pairs` holds, by element."""
+    found = np.zeros((len(structure), len(structure), features.SPANS.stop))
+    first, last = np.arange(len(structure)), np.arange(len(structure))
+    for node, _, parts in reversed(structure.runs):
+        first[node], last[node] = first[parts[0]], last[parts[-1]]
+    for node, axis, parts in structure.runs:
+        found[node : structure.end[node], node : structure.end[node], features.BESIDE] = axis == X
+        found[first[parts][:, None], last[parts], features.SPANS.start + axis] += np.triu(np.ones(len(parts)), 1)
+    found[~np.triu(structure.frame[:, None] == structure.frame, 1)] = np.nan
+    return np.asarray(found[np.ix_(structure.node_of, structure.node_of)])
 
 
-def _example(structure: Structure, boxes: Floats, beside: Floats) -> Example:
+def _example(structure: Structure, boxes: Floats) -> Example:
     nodes, links, guess = features.inputs(structure)
     edges = structure.bounds(boxes, features.page_margin(structure, boxes))
     coded = features.encode(features.quantities(structure, edges), guess, features.screen_of(structure))
     coded[:, features.SIZE][~np.isnan(structure.spread(structure.facts.size))] = np.nan
     if np.isnan(structure.facts.height):  # a page that grows ends where its last element does, not at the fold
         coded[structure.frame == CANVAS_NODE, features.INSETS.stop - 1] = np.nan
-    return Example(nodes, links, coded, features.lines_of(edges).reshape(-1, 6), beside)
+    count = len(structure)
+    unknown = np.full((count, 1), np.nan), np.full((count, count, features.SPANS.stop), np.nan)
+    return Example(nodes, links, coded, features.lines_of(edges).reshape(-1, 6), *unknown)

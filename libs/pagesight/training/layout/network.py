@@ -5,13 +5,13 @@ from torch import Tensor, nn
 
 from pagesight.layout.generate import features as f
 
-PAIR_FEATURES = 28
+PAIR_FEATURES = 34
 MASKED = -1e4
 SAME_SIZE = 0.012  # in the logarithm; aspect ratios reach us with about half a percent of noise
 
 
 def pair_features(links: Tensor) -> Tensor:
-    """(B, T, T, 28) from `links` (B, T, 16)."""
+    """(B, T, T, 34) from `links` (B, T, 18)."""
     a, b = links[:, :, None], links[:, None]
     apart = b - a
     same = apart.abs() < SAME_SIZE
@@ -34,7 +34,22 @@ def pair_features(links: Tensor) -> Tensor:
         [steps.sign(), steps.sign() / steps.abs().clamp(min=1), steps.abs().log1p().clamp(max=4) / 2], -1
     )
     numbers = [order, reach.abs().clamp(max=3), (ratios / 2).tanh(), (4 * ratios.abs()).tanh()]
-    return torch.cat([torch.stack([flag.float() for flag in flags], -1), *numbers], -1)
+    spans = _span_sizes(b[..., f.SHARE_X :], siblings & (steps >= 0))
+    return torch.cat([torch.stack([flag.float() for flag in flags], -1), *numbers, spans], -1)
+
+
+def _span_sizes(shares: Tensor, onward: Tensor) -> Tensor:
+    """(B, T, T, 6) how large the siblings from one node to another are: end to end, at the most, and in area.
+
+    `shares` (B, 1, T, 2) are sizes as shares of the screen; `onward` (B, T, T) marks a node and its later siblings.
+    """
+    inside = onward[..., None].float()
+    largest = shares.clamp(min=0) * inside
+    total, area = largest.cumsum(2), (largest[..., :1] * largest[..., 1:]).cumsum(2)
+    for step in (1, 2, 4, 8, 16, 32):  # a running maximum, which ONNX lacks
+        largest = torch.maximum(largest, nn.functional.pad(largest, (0, 0, step, 0))[:, :, :-step])
+    found = torch.cat([total.clamp(max=3), 2 * largest.clamp(max=1.5), area.clamp(max=2), area.sqrt()], -1) * inside
+    return found + found.transpose(1, 2)
 
 
 class Layer(nn.Module):
@@ -71,19 +86,19 @@ class PriorNetwork(nn.Module):
         self.embed = nn.Sequential(nn.Linear(features, 2 * width), nn.GELU(), nn.Linear(2 * width, width))
         self.embed_pairs = nn.Linear(PAIR_FEATURES, pair_width)
         self.layers = nn.ModuleList(Layer(width, pair_width, width // 24, dropout) for _ in range(layers))
-        self.quantiles = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, width), nn.GELU(), nn.Linear(width, f.QUANTITIES * len(f.QUANTILES))
-        )
+        self.node_head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, width), nn.GELU())
+        self.quantiles, self.sound = nn.Linear(width, f.QUANTITIES * len(f.QUANTILES)), nn.Linear(width, 1)
         self.logits = nn.Sequential(nn.LayerNorm(pair_width), nn.Linear(pair_width, f.LINES.stop))
 
-    def forward(self, nodes: Tensor, links: Tensor) -> tuple[Tensor, Tensor]:
-        """Quantiles (B, T, 9, 3) and pair logits (B, T, T, 7). A node whose `links` are -1 is padding."""
+    def forward(self, nodes: Tensor, links: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Quantiles (B, T, 9, 3), pair logits (B, T, T, 9) and soundness (B, T). Padding has `links` of -1."""
         padding = (links[:, None, None, :, f.INDEX] < 0) * MASKED
         nodes, pairs = self.embed(nodes), self.embed_pairs(pair_features(links))
         for layer in self.layers:
             nodes, pairs = layer(nodes, pairs, padding)
+        nodes = self.node_head(nodes)
         raw = self.quantiles(nodes).float().reshape(nodes.shape[0], -1, f.QUANTITIES, len(f.QUANTILES))
         below, median, above = raw.unbind(-1)
         softplus = nn.functional.softplus
         quantiles = torch.stack([median - softplus(below - 1), median, median + softplus(above - 1)], -1)
-        return quantiles, self.logits(pairs).float()
+        return quantiles, self.logits(pairs).float(), self.sound(nodes).float().squeeze(-1)

@@ -30,16 +30,17 @@ Batch = list[Tensor]
 WARM_UP, COOL_DOWN = 0.03, 0.7  # as shares of a run
 ALIGNED_PX = 1.6
 FAR_PAIR_WEIGHT = 0.1  # lines shared with neighbours, frames and margins matter most
+STATUS = "distances {:.3f}, structure {:.3f}, lines {:.3f}, soundness {:.3f}"
 
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 60
+    epochs: int = 14
     seed: int = 0
-    pages_per_batch: int = 16
+    pages_per_batch: int = 32
     width: int = 144
     layers: int = 5
-    dropout: float = 0.05
+    dropout: float = 0.0
     learning_rate: float = 2.5e-3
     weight_decay: float = 0.1
 
@@ -66,9 +67,9 @@ class Batches(Dataset[list[Batch]]):
 def collate(batch: Sequence[Example]) -> Batch:
     longest = max(len(example.nodes) for example in batch)
     tensors = []
-    for name, fill in zip(Example._fields, (0, -1, np.nan, np.nan, np.nan), strict=True):
+    for name, fill in zip(Example._fields, (0, -1, np.nan, np.nan, np.nan, np.nan), strict=True):
         arrays = [getattr(example, name) for example in batch]
-        padded = np.full((len(batch), longest, longest if name == "beside" else arrays[0].shape[1]), fill, np.float32)
+        padded = np.full((len(batch), *[longest] * (arrays[0].ndim - 1), arrays[0].shape[-1]), fill, np.float32)
         for row, array in zip(padded, arrays, strict=True):
             row[: array.shape[0], : array.shape[1]] = array
         tensors.append(torch.from_numpy(padded))
@@ -76,20 +77,22 @@ def collate(batch: Sequence[Example]) -> Batch:
 
 
 def losses(network: torch.nn.Module, batch: Batch) -> Tensor:
-    """(3,) pinball loss of the quantities, and cross-entropy of side-by-side pairs and of shared lines."""
-    nodes, links, quantities, lines, beside = batch
+    """(4,) pinball loss of the quantities; cross-entropy of pairs and spans, of shared lines, and of soundness."""
+    nodes, links, quantities, lines, sound, pairs = batch
     with torch.autocast(
         nodes.device.type, torch.bfloat16, enabled=nodes.is_cuda or torch.cpu._is_avx512_bf16_supported()
     ):
-        quantiles, logits = network(nodes, links)
+        quantiles, logits, soundness = network(nodes, links)
     miss = quantities.nan_to_num()[..., None] - quantiles
     levels = torch.linspace(f.QUANTILES[0], f.QUANTILES[-1], len(f.QUANTILES), device=miss.device)
     pinball = _mean(torch.maximum(levels * miss, (levels - 1) * miss).sum(-1), quantities.isfinite().float())
 
     index = links[..., f.INDEX]
     steps = index[:, None] - index[:, :, None]
-    entropy = binary_cross_entropy_with_logits(logits[..., f.BESIDE], beside.nan_to_num(), reduction="none")
-    structure = _mean(entropy, beside.isfinite() * steps.abs().clamp(min=1).rsqrt())
+    entropy = binary_cross_entropy_with_logits(logits[..., : f.SPANS.stop], pairs.nan_to_num(), reduction="none")
+    structure = _mean(entropy.sum(-1), pairs[..., f.BESIDE].isfinite() * steps.abs().clamp(min=1).rsqrt())
+    entropy = binary_cross_entropy_with_logits(soundness[..., None], sound.nan_to_num(), reduction="none")
+    criticism = _mean(entropy, sound.isfinite().float())
 
     apart = (lines[:, :, None] - lines[:, None]).abs()
     near = (index < FIRST_NODE)[:, :, None]
@@ -97,7 +100,7 @@ def losses(network: torch.nn.Module, batch: Batch) -> Tensor:
         near = near | (index[:, :, None] == links[:, None, :, column])
     weight = (torch.where(near, 1, FAR_PAIR_WEIGHT) * (steps > 0))[..., None] * apart.isfinite()
     entropy = binary_cross_entropy_with_logits(logits[..., f.LINES], (apart < ALIGNED_PX).float(), reduction="none")
-    return torch.stack([pinball, structure, _mean(entropy, weight)])
+    return torch.stack([pinball, structure, _mean(entropy, weight), criticism])
 
 
 def _mean(values: Tensor, weights: Tensor) -> Tensor:
@@ -134,6 +137,7 @@ def train(designs: Sequence[Design], out: Path, recipe: Recipe) -> Model:
             f"No training page has 2 to {MOST_ELEMENTS} elements.", fix="Capture pages screen by screen."
         )
     device, batches = best_device(), Batches(pages, recipe)
+    torch.set_flush_denormal(True)
     torch.manual_seed(recipe.seed)
     network = PriorNetwork(batches[0][0][0].shape[-1], recipe.width, recipe.layers, dropout=recipe.dropout).to(device)
     steps = recipe.epochs * batches.per_epoch
@@ -142,10 +146,10 @@ def train(designs: Sequence[Design], out: Path, recipe: Recipe) -> Model:
     schedules = [LambdaLR(optimiser, partial(_pace, steps)) for optimiser in optimisers]
     saved: list[Stateful] = [network, average, *optimisers, *schedules]
     state = {str(index): part for index, part in enumerate(saved)}
-    stream, shares = None, torch.tensor([0.5, 1, 1], device=device)  # both stages have distances to learn
+    stream, shares = None, torch.tensor([0.5, 0.7, 1, 1], device=device)  # both stages have distances to learn
     for epoch in epochs(recipe.epochs, state, out / "layout.checkpoint", recipe.seed, f"{len(pages)} pages, {recipe}"):
         stream = stream or _loader(batches, epoch.index, device.type == "cuda")
-        total = torch.zeros(3, device=device)
+        total = torch.zeros(4, device=device)
         for _ in range(batches.per_epoch):
             before, after = (losses(network, [tensor.to(device) for tensor in stage]) for stage in next(stream))
             parts = (before + after) * shares
@@ -157,7 +161,7 @@ def train(designs: Sequence[Design], out: Path, recipe: Recipe) -> Model:
                 schedule.step()
             average.update_parameters(network)
             total += parts.detach()
-        epoch.status = "distances {:.3f}, structure {:.3f}, lines {:.3f}".format(*total / batches.per_epoch)
+        epoch.status = STATUS.format(*total / batches.per_epoch)
     return _export(average.module, pages, out, recipe)
 
 
@@ -168,8 +172,8 @@ def _export(network: torch.nn.Module, pages: Sequence[Page], out: Path, recipe: 
     graph = to_onnx(
         network,
         [{"nodes": sample[0], "links": sample[1]} for sample in samples],
-        ["quantiles", "logits"],
-        {"nodes": nodes, "links": nodes, "quantiles": nodes, "logits": nodes | {2: "nodes"}},
+        ["quantiles", "logits", "sound"],
+        {"nodes": nodes, "links": nodes, "quantiles": nodes, "sound": nodes, "logits": nodes | {2: "nodes"}},
         half=True,
     )
     text = card(len(pages), sum(p.numel() for p in network.parameters()), recipe.epochs, recipe.seed)

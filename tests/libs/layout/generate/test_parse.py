@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from pagesight.layout.generate.parse import gains_from_boxes, parse
-from pagesight.layout.generate.repeats import made_alike, periods
+from pagesight.layout.generate.repeats import ITEM_POWER, made_alike, periods, regularity
 from pagesight.layout.generate.structure import Run, X, Y, members
 
 
@@ -72,3 +72,17 @@ def test_odd_card_gets_the_inside_of_the_others():
 def test_long_sequence_keeps_every_element_in_order():
     (block,) = parse(list(range(130)), np.random.default_rng(0).normal(size=(1, 130, 130)))
     assert list(members(block)) == list(range(130))
+
+
+def test_spans_outweigh_a_doubtful_pair():
+    gains, spans = np.full((1, 4, 4), -0.1), np.zeros((1, 4, 4, 2))
+    assert parse(list(range(4)), gains) == [column(0, 1, 2, 3)]
+    spans[0, 0, 3, X] = spans[0, 0, 1, Y] = spans[0, 2, 3, Y] = 1
+    assert parse(list(range(4)), gains, spans=spans) == [row(column(0, 1), column(2, 3))]
+
+
+def test_repeated_sections_are_as_regular_stacked_as_side_by_side():
+    looks = np.array([0, 1, 2] * 3)
+    stacked = column(0, row(1, 2), 3, row(4, 5), 6, row(7, 8))
+    abreast = row(column(0, row(1, 2)), column(3, row(4, 5)), column(6, row(7, 8)))
+    assert regularity(stacked, looks) == regularity(abreast, looks) == pytest.approx(2 * 3**ITEM_POWER)
