@@ -74,7 +74,7 @@ def paper():
             times = []
             for settings in ({}, {"models__saliency": folder}):
                 with serving("gateway", preload=False, threads=threads, **settings) as server:
-                    times.append(timed(server, CALLS["saliency"], 10))
+                    times.append(timed(server, CALLS["saliency"], 30))
             ours, vgg = times
             yield (
                 f"/v1/saliency, ours and VGG-16, threads={threads}",

@@ -31,7 +31,7 @@ class Session:
         options.intra_op_num_threads = runtime.threads
         options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # With inputs of varying size it doubles the memory kept, and is no faster.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # Threads spin only during a run.
         chosen = (provider, CUDA_OPTIONS if runtime.device == "cuda" else {})
         try:
             self._session = onnxruntime.InferenceSession(graph, options, providers=[chosen], enable_fallback=False)

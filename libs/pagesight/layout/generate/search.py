@@ -46,7 +46,7 @@ INVALID_COST = 100.0
 VARIATIONS = ((1.5, 5.0, 1.0), (1.5, -5.0, 1.0), (4.0, 0.0, 1.8), (4.0, 0.0, 0.5), (6.0, 5.0, 1.8), (6.0, -5.0, 0.5))
 # Each is placed anew and many come out near copies. So after a few they wait for the other structures, and together
 # they have at most this many elements.
-EARLY_VARIATIONS, VARIED_ELEMENTS = 3, 400
+EARLY_VARIATIONS, VARIED_ELEMENTS = 2, 400
 ALREADY_SO = 0.85  # a page with this share of its elements centred, or flush left, is not made more so
 MIRROR_DOUBT = 1.0
 
