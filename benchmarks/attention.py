@@ -17,7 +17,7 @@ from statistics import median
 
 from pagesight.models import write_model
 from PIL import Image
-from serving import CALLS, EXAMPLES, Caller, prepared, serving
+from serving import CALLS, EXAMPLES, Caller, prepared, screenshot, serving
 
 CAPTURE = (2880, 30_000)
 
@@ -68,18 +68,19 @@ def paper():
 
     screen = torch.zeros((1, *PAPER_SIZE[::-1], 3), dtype=torch.uint8)
     graph = Generator.build(VGG16, PAPER_SIZE, sigmoid=True, pretrained=False).eval().export(screen)
+    calls = {kind: prepared("/v1/saliency", files=screenshot((1280, 720), kind)) for kind in ("PNG", "JPEG")}
     with tempfile.TemporaryDirectory() as folder:
         write_model(Path(folder), "saliency", "salgan-untrained", {GENERATOR: graph}, {"input_size": PAPER_SIZE}, "")
         for threads in (1, 2):
             times = []
             for settings in ({}, {"models__saliency": folder}):
                 with serving("gateway", preload=False, threads=threads, **settings) as server:
-                    times.append(timed(server, CALLS["saliency"], 30))
-            ours, vgg = times
-            yield (
-                f"/v1/saliency, ours and VGG-16, threads={threads}",
-                f"{ours:.0f} and {vgg:.0f} ms ({vgg / ours:.1f} times)",
-            )
+                    times.append([timed(server, call, 20) for call in calls.values()])
+            for kind, ours, vgg in zip(calls, *times, strict=True):
+                yield (
+                    f"/v1/saliency of a {kind}, ours and VGG-16, threads={threads}",
+                    f"{ours:.0f} and {vgg:.0f} ms ({vgg / ours:.1f} times)",
+                )
 
 
 def capture():

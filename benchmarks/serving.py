@@ -34,9 +34,9 @@ def prepared(path, **options):
     return path, request.read(), {"content-type": request.headers["content-type"]}
 
 
-def screenshot(size):
+def screenshot(size, kind="PNG"):
     buffer = io.BytesIO()
-    Image.open(EXAMPLES / "page.png").crop((0, 0, 1280, 720)).resize(size).save(buffer, "PNG")
+    Image.open(EXAMPLES / "page.png").crop((0, 0, 1280, 720)).resize(size).save(buffer, kind, quality=90)
     return {"image": buffer.getvalue()}
 
 
