@@ -62,7 +62,7 @@ def _shape(text: str, face: Typeface, tracking: float) -> Word:
     return Word(tuple(glyphs), pen)
 
 
-_shape_cached = lru_cache(maxsize=8192)(_shape)
+_shape_cached = lru_cache(maxsize=3072)(_shape)
 
 
 def _runs(text: str, face: Typeface) -> list[tuple[Typeface | None, str]]:

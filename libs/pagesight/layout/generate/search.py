@@ -44,7 +44,7 @@ ENERGY_WEIGHT = 50.0
 INVALID_COST = 100.0
 # Further takes on one structure: (what speaks against it, added centring, a factor on spacing).
 VARIATIONS = ((1.5, 5.0, 1.0), (1.5, -5.0, 1.0), (4.0, 0.0, 1.8), (4.0, 0.0, 0.5), (6.0, 5.0, 1.8), (6.0, -5.0, 0.5))
-# Each is placed anew and many come out near copies. So after a few they wait for the other structures, and together
+# Each is placed anew and many come out near copies. So most wait until suggestions are lacking, and together
 # they have at most this many elements.
 EARLY_VARIATIONS, VARIED_ELEMENTS = 2, 400
 ALREADY_SO = 0.85  # a page with this share of its elements centred, or flush left, is not made more so
@@ -124,8 +124,8 @@ class Search:
             )
         return self._costs[candidate]
 
-    def _offers(self, ranked: list[Candidate], count: int) -> Iterator[Candidate]:
-        """By cost: the structures that fit as well as the best does, and other takes on the first few of them."""
+    def _offers(self, ranked: list[Candidate], count: int) -> list[Iterator[Candidate]]:
+        """Two rounds, by cost: the structures that fit as well as the best does, and other takes on the first few."""
         sound = [candidate for candidate in ranked if _fits(candidate)] or ranked
         sound = [candidate for candidate in sound if candidate.placed.strain < sound[0].placed.strain + CRAMMED]
         plain = [(self._cost(candidate), rank, 0.0, 1.0) for rank, candidate in enumerate(sound)]
@@ -135,9 +135,14 @@ class Search:
             for doubt, centring, spacing in VARIATIONS
             if not centring or np.mean(sound[rank].placed.alignment == (MIDDLE if centring > 0 else START)) < ALREADY_SO
         )[: max(count + 1, VARIED_ELEMENTS // len(sound[0].plan.problem))]
-        for _, rank, centring, spacing in sorted(plain + varied[:EARLY_VARIATIONS]) + varied[EARLY_VARIATIONS:]:
+        rounds = sorted(plain + varied[:EARLY_VARIATIONS]), varied[EARLY_VARIATIONS:]
+        return [self._varied([(sound[take[1]], *take[2:]) for take in takes]) for takes in rounds]
+
+    def _varied(self, takes: list[tuple[Candidate, float, float]]) -> Iterator[Candidate]:
+        """Each candidate with its added centring and its factor on spacing."""
+        for base, centring, spacing in takes:
             self.check()
-            candidate = base = sound[rank]
+            candidate = base
             if centring or spacing != 1:
                 habits = replace(self.habits, centring=self.habits.centring + centring, gaps=self.habits.gaps * spacing)
                 candidate = replace(base, placed=base.plan.place(habits, self.reach))
@@ -145,26 +150,23 @@ class Search:
                 yield candidate
 
     def _different(self, ranked: list[Candidate], count: int) -> list[Design]:
-        """Clearly different suggestions first; then, if there are too few, any that are not near copies."""
+        """In each round, clearly different suggestions first; then, if too few, any that are not near copies."""
         chosen: list[tuple[Design, Floats]] = []
-        passed_over: list[tuple[Design, Floats]] = []
-        refusals = []
-        for candidate in self._offers(ranked, count):
-            try:
-                design = candidate.design(self.reach)
-            except CannotFit as refusal:
-                refusals.append(refusal)
-                if len(refusals) == MOST_REFUSALS:
-                    break
-                continue
-            boxes = Problem.build(design).boxes[np.argsort(candidate.plan.problem.ids)]
-            distinct = all(_likeness(boxes, other) < DISTINCT_IOU for _, other in chosen)
-            (chosen if distinct else passed_over).append((design, boxes))
-            if len(chosen) == count:
-                break
-        for design, boxes in passed_over:
-            if len(chosen) < count and all(_likeness(boxes, other) < ALIKE_IOU for _, other in chosen):
-                chosen.append((design, boxes))
+        refusals = list[CannotFit]()
+        for offers in self._offers(ranked, count):
+            passed_over: list[tuple[Design, Floats]] = []
+            while len(chosen) < count and len(refusals) < MOST_REFUSALS and (candidate := next(offers, None)):
+                try:
+                    design = candidate.design(self.reach)
+                except CannotFit as refusal:
+                    refusals.append(refusal)
+                    continue
+                boxes = Problem.build(design).boxes[np.argsort(candidate.plan.problem.ids)]
+                distinct = all(_likeness(boxes, other) < DISTINCT_IOU for _, other in chosen)
+                (chosen if distinct else passed_over).append((design, boxes))
+            for design, boxes in passed_over:
+                if len(chosen) < count and all(_likeness(boxes, other) < ALIKE_IOU for _, other in chosen):
+                    chosen.append((design, boxes))
         if not chosen:
             raise refusals[0]
         return [design for design, _ in chosen]
