@@ -78,6 +78,9 @@ class Facts:
             groups.setdefault(NO_PARENT if frame == NO_PARENT else int(self.look[frame]), []).append(frame)
         return list(groups.values())
 
+    def frames_like(self, frame: int) -> list[int]:
+        return next(frames for frames in self.alike_frames if frame in frames)
+
     @cached_property
     def guess(self) -> Floats:
         """(N, 2) known sizes, and a rule of thumb for the others, which the prior corrects."""

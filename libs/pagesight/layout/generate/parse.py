@@ -53,10 +53,8 @@ def parse(
     period = periods(looks)
     choices = _fill_chart(totals, period, sizes, room, spans).tolist()
     paths = [tuple(_path(choice, 0, count)) for choice in choices]  # many samples agree, and are read only once
-    read = {
-        path: _read_chart(choice, period, 0, count) for path, choice in dict(zip(paths, choices, strict=True)).items()
-    }
-    blocks = {path: recast(block, iter(elements)) for path, block in read.items()}
+    distinct = dict(zip(paths, choices, strict=True))
+    blocks = {path: recast(_read_chart(choice, period, 0, count), iter(elements)) for path, choice in distinct.items()}
     return [blocks[path] for path in paths]
 
 

@@ -92,8 +92,7 @@ class Proposer:
         for frame, held in reversed(self.facts.children.items()):
             odds, room = self._odds[frame], self._room(frame)
             if frame not in noises:
-                alike = next(frames for frames in self.facts.alike_frames if frame in frames)
-                noises |= dict.fromkeys(alike, self._noise(held, count, rng))
+                noises |= dict.fromkeys(self.facts.frames_like(frame), self._noise(held, count, rng))
             on_pairs, on_spans = noises[frame]
             blocks = parse(
                 held,

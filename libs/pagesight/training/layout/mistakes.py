@@ -3,6 +3,7 @@
 import numpy as np
 
 from pagesight.arrays import Floats
+from pagesight.layout.generate.odds import nearness
 from pagesight.layout.generate.parse import parse
 from pagesight.layout.generate.structure import FIRST_NODE, NONE, Blocks, Structure, members, recast
 from pagesight.layout.problem import NO_PARENT
@@ -31,14 +32,13 @@ def mistaken(true: Structure, blocks: Blocks, boxes: Floats, beside: Floats, rng
             across = each[start:cut, cut:stop]
             across[:] = rng.uniform(0.5, 3) * (-1 if across.mean() > 0 else 1)
     odds += rng.normal(0, 0.5, odds.shape) + rng.normal(0, 0.5, (TRIES, 1, 1))
-    odds *= 3 / np.sqrt(np.abs(np.subtract.outer(range(count), range(count))).clip(1))
+    odds *= 3 * nearness(count)
     page = (facts.width, np.nan_to_num(facts.height, nan=np.inf))
     room = np.array(page) if frame == NO_PARENT else FRAME_LEEWAY * boxes[frame, 2:]
     looks = facts.look[held] if rng.random() < 0.6 else None
     found = parse(held, odds, looks, np.tile(boxes[held, 2:], (TRIES, 1, 1)), room)
     wrong = next((block for block in found if block != blocks[frame]), blocks[frame])
-    alike = [f for f in frames if f == frame or (NO_PARENT not in (f, frame) and facts.look[f] == facts.look[frame])]
-    return {**blocks, **{f: recast(wrong, members(blocks[f])) for f in alike}}
+    return {**blocks, **{f: recast(wrong, members(blocks[f])) for f in facts.frames_like(frame)}}
 
 
 def soundness(structure: Structure, true: Structure) -> Floats:
